@@ -1,0 +1,21 @@
+"""The mathematics of association-rule measures. Only the names in ``__all__`` are public."""
+
+from explorer.core.curve import Curve
+from explorer.core.errors import InputError
+from explorer.core.normalization import confirmation
+from explorer.core.planning import plan_thresholds
+from explorer.core.properties import check
+from explorer.core.significance import critical_value
+from explorer.core.table import Table
+from explorer.core.variants import negated_variants
+
+__all__ = [
+    "Curve",
+    "InputError",
+    "Table",
+    "check",
+    "confirmation",
+    "critical_value",
+    "negated_variants",
+    "plan_thresholds",
+]

@@ -1,0 +1,25 @@
+"""The one error that bad input raises, and the checks that raise it."""
+
+import math
+from collections.abc import Callable, Collection
+from numbers import Real
+
+
+class InputError(ValueError):
+    """Bad input. The message gives the argument, the rule and the value."""
+
+
+def require_number(name: str, value: object, rule: str, holds: Callable[[float], bool]) -> float:
+    """Return ``value`` as a float, provided that it is a finite number that meets the rule."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        number = float(value) if abs(value) < 1e300 else math.inf
+        if math.isfinite(number) and holds(number):
+            return number
+        raise InputError(f"{name} must be {rule}; got {value}.")
+    raise InputError(f"{name} must be {rule}; got {value!r}.")
+
+
+def require_choice(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}; got {value!r}.")
+    return value

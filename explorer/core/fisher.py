@@ -1,0 +1,121 @@
+"""Fisher's exact test for many tables at once.
+
+With the margins fixed, a is hypergeometric. A tail is summed outward from its first term by the
+ratio of neighbouring terms, and stops once the terms no longer matter.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from explorer.core.floating import Floats, Ints, Mask
+
+ALTERNATIVES = ("greater", "less", "two-sided")
+_SAME_PROBABILITY = 1e-7  # as in R's fisher.test
+_CHUNK = 1 << 15  # tables a pass, so that the working arrays stay in the cache
+_TERMS = 1 << 18
+
+
+class _Tables(NamedTuple):
+    a: Floats
+    b: Floats
+    c: Floats
+    d: Floats
+
+    def take(self, rows: Ints | Mask | slice) -> "_Tables":
+        return _Tables(*(cell[rows] for cell in self))
+
+    def shifted(self, step: Floats | float) -> "_Tables":
+        return _Tables(self.a + step, self.b - step, self.c - step, self.d + step)
+
+    def mirrored(self, where: Mask | bool = True) -> "_Tables":
+        """With the columns swapped, a lower tail becomes an upper tail."""
+        swapped = self.c, self.d, self.a, self.b
+        return _Tables(*(np.where(where, new, old) for new, old in zip(swapped, self, strict=True)))
+
+    @property
+    def excess(self) -> Floats:
+        """How far a lies above its expected value."""
+        return (self.a * self.d - self.b * self.c) / (self.a + self.b + self.c + self.d)
+
+
+def fisher_p(a: Floats, b: Floats, c: Floats, d: Floats, alternative: str) -> Floats:
+    """The p-values of flat arrays of whole counts. A degenerate table gives 1."""
+    tables = _Tables(a, b, c, d)
+    p = np.ones(len(a))
+    proper = np.flatnonzero((a + b) * (a + c) * (b + d) * (c + d) > 0)
+    for start in range(0, len(proper), _CHUNK):
+        rows = proper[start : start + _CHUNK]
+        part = tables.take(rows)
+        if alternative == "two-sided":
+            p[rows] = _two_sided(part)
+        else:
+            p[rows] = _greater(part.mirrored(alternative == "less"))
+    return np.minimum(p, 1.0)
+
+
+def _greater(tables: _Tables) -> Floats:
+    below = tables.excess < 0
+    # Below the mean, sum the other tail: its terms shrink, and the result is far from 0.
+    tail = _upper_tail(tables.shifted(-1.0 * below).mirrored(below))
+    return np.where(below, 1 - tail, tail)
+
+
+def _two_sided(tables: _Tables) -> Floats:
+    """The probability of all tables that are no more likely than the observed one."""
+    tables = tables.mirrored(tables.excess < 0)
+    limit = _log_probability(tables) + _SAME_PROBABILITY
+    opposite = tables.mirrored()
+    # On the far side of the mean, search for the first table that is as unlikely.
+    low = np.maximum(np.ceil(-opposite.excess), 1)
+    high = np.minimum(opposite.b, opposite.c) + 1
+    probes = int(np.clip(2048 // len(limit), 1, 128))
+    spacing = np.arange(1, probes + 1)[:, None] / (probes + 1)
+    while (rows := np.flatnonzero(low < high)).size:
+        steps = np.floor(low[rows] + (high[rows] - low[rows]) * spacing)
+        unlikely = _log_probability(opposite.take(rows).shifted(steps)) <= limit[rows]
+        high[rows] = np.where(unlikely, steps, high[rows]).min(axis=0)
+        low[rows] = np.where(unlikely, low[rows], steps + 1).max(axis=0)
+    return _upper_tail(tables) + _upper_tail(opposite.shifted(high))
+
+
+def _upper_tail(tables: _Tables) -> Floats:
+    """P(A ≥ a) for an a at or above the mean, and 0 for an a beyond the largest possible."""
+    result = np.zeros(len(tables.a))
+    rows = np.flatnonzero((tables.b >= 0) & (tables.c >= 0))
+    tables = tables.take(rows)
+    term = np.exp(_log_probability(tables))
+    result[rows] = term
+    width = 2
+    while rows.size:
+        width = max(4, min(8 * width, _TERMS // rows.size))
+        a, b, c, d = tables.shifted(np.arange(width, dtype=float)[:, None])
+        terms = term * np.cumprod(np.maximum(b * c, 0) / ((a + 1) * (d + 1)), axis=0)
+        result[rows] += terms.sum(axis=0)
+        going = terms[-1] > 1e-17 * result[rows]
+        rows, term, tables = rows[going], terms[-1][going], tables.take(going).shifted(width)
+    return result
+
+
+def _log_probability(tables: _Tables) -> Floats:
+    """Loader's saddle-point form, which unlike a sum of log-factorials stays accurate at any n."""
+    a, b, c, d = cells = np.stack(tables)
+    n = a + b + c + d
+    margins = np.stack([a + c, b + d, a + b, c + d])
+    expected = margins[[0, 1, 0, 1]] * margins[[2, 2, 3, 3]] / n
+    excess = tables.excess
+    ratio = np.maximum(np.stack([excess, -excess, -excess, excess]) / expected, -1)
+    deviance = scipy.special.xlog1py(cells, ratio)
+    total: Floats = (_stirling(margins) - _stirling(cells) - deviance).sum(axis=0) - _stirling(n)
+    return total
+
+
+def _stirling(x: Floats) -> Floats:
+    """log x! − x log x + x."""
+    large = np.maximum(x, 64)
+    result = 0.5 * np.log(2 * np.pi * large) + (1 / 12 - 1 / (360 * large * large)) / large
+    small = x < 64
+    few = x[small]
+    result[small] = scipy.special.gammaln(few + 1) - scipy.special.xlogy(few, few) + few
+    return result

@@ -1,0 +1,121 @@
+"""The four normalizations of Greco, Słowiński and Szczęch, as substitutions of extreme tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from explorer.core import exact
+from explorer.core.catalogue import find_measure
+from explorer.core.errors import InputError, require_choice
+from explorer.core.floating import Floats
+from explorer.core.measures import Measure, are_degenerate, is_degenerate
+from explorer.core.table import Numbers, Table, cells_of, variables
+
+Substitution: TypeAlias = Callable[[Any, Any, Any, Any], tuple[Any, Any, Any, Any]]
+
+
+@dataclass(frozen=True)
+class Normalization:
+    name: str
+    subscript: str
+    maximum: Substitution
+    minimum: Substitution
+
+    def extreme(self, at: exact.Point) -> exact.Point:
+        return exact.point((self.maximum if at[-1] > 0 else self.minimum)(*at[:4]))
+
+
+NORMALIZATIONS = {
+    "nicod": Normalization(
+        "Nicod",
+        "N",
+        lambda a, b, c, d: (a + c, b, 0 * c, d),
+        lambda a, b, c, d: (0 * a, b, a + c, d),
+    ),
+    "bayesian": Normalization(
+        "Bayesian",
+        "B",
+        lambda a, b, c, d: (a + b, 0 * b, 0 * c, c + d),
+        lambda a, b, c, d: (0 * a, a + b, c + d, 0 * d),
+    ),
+    "likelihoodist": Normalization(
+        "likelihoodist",
+        "L",
+        lambda a, b, c, d: (a + c, 0 * b, 0 * c, b + d),
+        lambda a, b, c, d: (0 * a, b + d, a + c, 0 * d),
+    ),
+    "crupi": Normalization(
+        "Crupi",
+        "C",
+        lambda a, b, c, d: (a + c, b - c, 0 * c, c + d),
+        lambda a, b, c, d: (0 * a, a + b, a + c, d - a),
+    ),
+}
+RAW = "raw"
+FORMS = {RAW: RAW} | {key: normalization.name for key, normalization in NORMALIZATIONS.items()}
+
+
+@dataclass(frozen=True)
+class Function:
+    """A measure in one form: raw, or divided by its absolute value on an extreme table."""
+
+    measure: Measure
+    form: str = RAW
+
+    @property
+    def name(self) -> str:
+        return self.measure.name + ("" if self.form == RAW else f" ({FORMS[self.form]})")
+
+    def exact_value(self, at: exact.Point) -> exact.Exact:
+        """Call it inside ``exact.precision()``."""
+        if self.form == RAW:
+            return self.measure.exact_value(at)
+        if is_degenerate(at):
+            return exact.NAN
+        if at[-1] == 0:
+            return exact.ZERO
+        divisor = abs(self.measure.exact_value(NORMALIZATIONS[self.form].extreme(at)))
+        if divisor == 0 or not exact.is_finite(divisor):
+            return exact.NAN
+        return self.measure.exact_value(at) / divisor
+
+    def value(self, table: Table) -> Fraction | float:
+        with exact.precision():
+            return exact.to_python(self.exact_value(exact.point(cells_of(table))))
+
+    def float_values(self, cells: tuple[Numbers, ...]) -> Floats:
+        letters = variables(cells)
+        values = self.measure.float_values(letters)
+        if self.form == RAW:
+            return values
+        normalization = NORMALIZATIONS[self.form]
+        extremes = zip(normalization.maximum(*cells), normalization.minimum(*cells), strict=True)
+        extreme = tuple(np.where(letters["k"] > 0, high, low) for high, low in extremes)
+        with np.errstate(all="ignore"):
+            values = values / np.abs(self.measure.float_values(variables(extreme)))
+        values = np.where(letters["k"] == 0, 0.0, values)
+        return np.where(are_degenerate(letters) | np.isinf(values), np.nan, values)
+
+
+def find_function(measure: str, normalization: str | None) -> Function:
+    form = RAW if normalization is None else require_choice("normalization", normalization, FORMS)
+    return Function(find_measure(measure), form)
+
+
+def confirmation(table: Table, measure: str, normalization: str | None = None) -> Numbers:
+    """A measure's value: a Fraction for one table of counts, floats otherwise, nan if undefined.
+
+    >>> confirmation(Table(a=90, b=405, c=45, d=360), "M", "nicod")
+    Fraction(7, 22)
+    """
+    if not isinstance(table, Table):
+        raise InputError(f"table must be a Table; got {table!r:.60}.")
+    function = find_function(measure, normalization)
+    cells = cells_of(table)
+    if all(isinstance(cell, int | Fraction) for cell in cells):
+        return function.value(table)
+    values = function.float_values(cells)
+    return values if values.ndim else float(values)

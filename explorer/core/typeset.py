@@ -1,0 +1,44 @@
+"""Write a formula tree as LaTeX, in the order in which it was typed."""
+
+from explorer.core.formula import Node
+
+_SUM, _SIGNED, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
+_NAMED = {"log": r"\ln", "log2": r"\log_{2}", "log10": r"\log_{10}", "min": r"\min", "max": r"\max"}
+
+
+def latex(tree: Node, *, dots: bool = False) -> str:
+    """With ``dots``, every product is written out, so that numbers can replace the letters."""
+
+    def wrapped(node: Node, least: int) -> str:
+        text, level = write(node)
+        return text if level >= least else rf"\left({text}\right)"
+
+    def write(node: Node) -> tuple[str, int]:
+        match node.symbol, node.operands:
+            case "k", ():
+                return (r"a \cdot d - b \cdot c" if dots else "a d - b c"), _SUM
+            case symbol, ():
+                return symbol, _ATOM
+            case "+" | "-" as sign, (left, right):
+                least = _PRODUCT if sign == "-" or right.symbol == "neg" else _SUM
+                return f"{wrapped(left, _SUM)} {sign} {wrapped(right, least)}", _SUM
+            case "neg", (inside,):
+                return f"-{wrapped(inside, _PRODUCT)}", _SIGNED
+            case "*", (left, right):
+                second = wrapped(right, _PRODUCT)
+                dot = dots or second[0] in "0123456789." or second.startswith(r"\frac")
+                return wrapped(left, _SIGNED) + (r" \cdot " if dot else " ") + second, _PRODUCT
+            case "/", (top, bottom):
+                return rf"\frac{{{write(top)[0]}}}{{{write(bottom)[0]}}}", _FRACTION
+            case "^", (base, exponent):
+                return f"{wrapped(base, _ATOM)}^{{{write(exponent)[0]}}}", _POWER
+            case "sqrt", (inside,):
+                return rf"\sqrt{{{write(inside)[0]}}}", _POWER
+            case "abs", (inside,):
+                return rf"\left|{write(inside)[0]}\right|", _ATOM
+            case name, operands:
+                inner = ", ".join(write(operand)[0] for operand in operands)
+                return rf"{_NAMED[name]}\left({inner}\right)", _POWER
+        raise AssertionError(node)
+
+    return write(tree)[0]
