@@ -50,9 +50,11 @@ def tied(x: Exact, y: Exact) -> bool:
 
 
 def to_python(value: Exact) -> Fraction | float:
+    if not abs(value) < 1e300:
+        return math.nan
     if type(value) is mpq:
         return Fraction(int(value.numerator), int(value.denominator))
-    return float(value) if is_finite(value) else math.nan
+    return float(value)
 
 
 def _add(x: Exact, y: Exact) -> Exact:
