@@ -12,7 +12,7 @@ class InputError(ValueError):
 def require_number(name: str, value: object, rule: str, holds: Callable[[float], bool]) -> float:
     """Return ``value`` as a float, provided that it is a finite number that meets the rule."""
     if isinstance(value, Real) and not isinstance(value, bool):
-        number = float(value) if abs(value) < 1e300 else math.inf
+        number = float(value) if value < 10**300 and not value < -(10**300) else math.inf
         if math.isfinite(number) and holds(number):
             return number
         raise InputError(f"{name} must be {rule}; got {value}.")

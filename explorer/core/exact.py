@@ -30,7 +30,9 @@ _LARGEST_EXACT_POWER_BITS = 512
 
 def precision() -> AbstractContextManager[object]:
     """The context in which compiled formulas must run."""
-    context: AbstractContextManager[object] = gmpy2.context(precision=256, emax=2**16, emin=-(2**16))
+    context: AbstractContextManager[object] = gmpy2.context(
+        precision=256, emax=2**16, emin=-(2**16)
+    )
     return context
 
 

@@ -58,7 +58,7 @@ def fisher_p(a: Floats, b: Floats, c: Floats, d: Floats, alternative: str) -> Fl
 def _greater(tables: _Tables) -> Floats:
     below = tables.excess < 0
     # Below the mean, sum the other tail: its terms shrink, and the result is far from 0.
-    tail = _upper_tail(tables.shifted(-1.0 * below).mirrored(below))
+    tail = _upper_tail(tables.shifted(np.where(below, -1.0, 0.0)).mirrored(below))
     return np.where(below, 1 - tail, tail)
 
 
@@ -114,7 +114,7 @@ def _log_probability(tables: _Tables) -> Floats:
 def _stirling(x: Floats) -> Floats:
     """log x! − x log x + x."""
     large = np.maximum(x, 64)
-    result = 0.5 * np.log(2 * np.pi * large) + (1 / 12 - 1 / (360 * large * large)) / large
+    result: Floats = 0.5 * np.log(2 * np.pi * large) + (1 / 12 - 1 / (360 * large * large)) / large
     small = x < 64
     few = x[small]
     result[small] = scipy.special.gammaln(few + 1) - scipy.special.xlogy(few, few) + few

@@ -186,7 +186,7 @@ def check(
 
 
 def entailment(table: Table) -> int | None:
-    """v: 1 if the premise entails the conclusion, −1 if it refutes it, else 0; None if undefined."""
+    """v: 1 if the premise entails the conclusion, −1 if it refutes it, else 0 or None."""
     if np.isnan(table.chi2):
         return None
     return int(table.c == 0) - int(table.a == 0)

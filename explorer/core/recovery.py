@@ -183,7 +183,7 @@ def _margins(printed: Printed) -> tuple[Interval, Interval, Interval]:
 
 
 def _outer_bounds(printed: Printed) -> tuple[Interval, Mask, Mask]:
-    """χ² by Eq. 11 at the ends of each range, whether it may be unreliable, and if a table may fit."""
+    """χ² by Eq. 11 at the ends of each range, if it may be unreliable, and if a table may fit."""
     n = printed.n
     counts, premise, conclusion = _margins(printed)
     possible = (

@@ -23,7 +23,7 @@ def negated_variants(table: Table) -> tuple[Variant, Variant, Variant]:
     True
     """
     a, b, c, d = cells_of(table)
-    k = variables((a, b, c, d))["k"]
+    k: Numbers = variables((a, b, c, d))["k"]
     if not k.ndim:
         k = k.item()
     # The lifts differ from 1 by k or −k over a product of margins, so these signs decide exactly.

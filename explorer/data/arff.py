@@ -37,7 +37,9 @@ def arff_rows(lines: Iterable[str]) -> Iterator[list[str]]:
             names.append(_unquoted(attribute[1]))
             # A sparse row leaves out zeros, and a nominal attribute's zero is its first value.
             nominal = attribute[2].startswith("{")
-            omitted.append(_unquoted(_VALUE.findall(attribute[2].strip("{}"))[0]) if nominal else "0")
+            omitted.append(
+                _unquoted(_VALUE.findall(attribute[2].strip("{}"))[0]) if nominal else "0"
+            )
     else:
         raise InputError("The ARFF file has no @data line. Add one above the rows.")
     yield names

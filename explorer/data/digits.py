@@ -80,7 +80,9 @@ def suggest_n(shares: list[Column], count: Column | None, lift: Column) -> tuple
     """The smallest n that the supports allow, and whether it is the only one."""
     if (lift.interval.high - lift.interval.low < 1e-11 * lift.values).any():
         # The file is at full precision, so a support such as 0.175 is not rounded either.
-        shares = [Column(s.values, Interval(*np.outer([1 - 1e-13, 1 + 1e-13], s.values))) for s in shares]
+        shares = [
+            Column(s.values, Interval(*np.outer([1 - 1e-13, 1 + 1e-13], s.values))) for s in shares
+        ]
     support = shares[0]
     rows = np.flatnonzero((support.values > 0) & (support.values <= 1))[:_SAMPLE]
     if not rows.size:

@@ -37,7 +37,9 @@ def read_entries(source: Source, reading: Reading) -> Entries:
     if reading.layout == "baskets":
         return _baskets(source, reading)
     grid = _Grid(source, reading)
-    return {"long": _order_lines, "onehot": _onehot, "attributes": _attributes}[reading.layout](grid)
+    return {"long": _order_lines, "onehot": _onehot, "attributes": _attributes}[reading.layout](
+        grid
+    )
 
 
 def _clean(word: str) -> str:
@@ -150,7 +152,7 @@ class _Grid:
             value = presence(self.words[code])
             if value is None:
                 row, column = np.argwhere(cells == code)[0]
-                raise self.refuse(row, columns[column], code, "a quantity, true or false")
+                raise self.refuse(row, columns[column], int(code), "a quantity, true or false")
             signs[code] = np.sign(value)
         found = signs[cells]
         negative = int((found < 0).sum())
@@ -160,7 +162,8 @@ class _Grid:
 def _order_lines(grid: _Grid) -> Entries:
     orders, items = grid.cells.T
     missing = int((grid.cells == 0).sum())
-    kept, notes = (orders > 0) & (items > 0), []
+    kept = (orders > 0) & (items > 0)
+    notes: list[str] = []
     if grid.counts.size:
         column = grid.reading.count_column
         present, notes = grid.quantities(grid.counts[:, None], [column])

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 JOINER = " & "
-_WRAPPED = re.compile(r"frozenset\(\{(.*)\}\)|frozenset\(()\)|\{(.*)\}|\[(.*)\]|\((.*)\)", re.DOTALL)
+_WRAPPED = re.compile(
+    r"frozenset\(\{(.*)\}\)|frozenset\(()\)|\{(.*)\}|\[(.*)\]|\((.*)\)", re.DOTALL
+)
 _LITERAL = r"""(?:np\.\w+\()?('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|-?[0-9]+)\)?"""
 _LITERALS = re.compile(rf"(?:{_LITERAL}(?:[,\s]+|$))*", re.DOTALL)
 # A comma splits items unless it stands inside an interval such as [0.867,1.6).
@@ -32,13 +34,15 @@ def itemset_names(texts: Iterable[str]) -> dict[str, str]:
     for text, parts in pieces.items():
         items = parts[:1]
         for pair in pairwise(parts):
-            items[-1:] = [f"{items[-1]}, {pair[1]}"] if pair in inseparable else [items[-1], pair[1]]
+            items[-1:] = (
+                [f"{items[-1]}, {pair[1]}"] if pair in inseparable else [items[-1], pair[1]]
+            )
         names[text] = _joined(items)
     return names
 
 
 def _inseparable(itemsets: Iterable[list[str]]) -> set[tuple[str, str]]:
-    """Neighbours that never appear apart may be one item, "Nuts, salted", so they stay as printed."""
+    """Neighbours that never appear apart may be one item, "Nuts, salted", and stay as printed."""
     after: dict[str, set[str]] = {}
     before: dict[str, set[str]] = {}
     for parts in itemsets:

@@ -15,7 +15,9 @@ NO_COLUMN = -1
 _SAMPLE_ROWS = 300
 _TITLE_ROWS = 12
 _TRUTH = {"true": 1.0, "false": 0.0, "": 0.0}
-_ANSWERS = _TRUTH | dict.fromkeys(("yes", "y", "t", "x"), 1.0) | dict.fromkeys(("no", "n", "f"), 0.0)
+_ANSWERS = (
+    _TRUTH | dict.fromkeys(("yes", "y", "t", "x"), 1.0) | dict.fromkeys(("no", "n", "f"), 0.0)
+)
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]*)?")
 _BASKET_NAME = re.compile(
     r"(order|transaction|trans|txn|invoice|basket|receipt|ticket|bill|cart|session)s?"

@@ -1,6 +1,7 @@
 """Everything about a data set's pairs that moving a threshold needs, computed once."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -92,7 +93,8 @@ def _tested(data: Transactions, first: Codes, second: Codes, both: Ints) -> Pair
     tables = table_from_margins(data.n, both[sample], x[sample].astype(np.int64), y[sample])
     p[rows_small] = tables.fisher_p()[kind]
     order = np.argsort(np.where(p == 0, -chi2, p), kind="stable")  # χ² ranks those that underflow
-    return Pairs(data.n, *(v[order] for v in (first, second, both, x, y, lift, chi2, small, p)))
+    columns: list[Any] = [first, second, both, x, y, lift, chi2, small, p]
+    return Pairs(data.n, *(column[order] for column in columns))
 
 
 def _never_together(data: Transactions, first: Codes, second: Codes) -> Pairs:

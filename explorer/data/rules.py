@@ -148,7 +148,9 @@ def read_rules(path: FilePath, n: int) -> pd.DataFrame:
     Where several tables fit the printed digits, the cells are nan, ``chi2_low`` and ``chi2_high``
     bound χ², and ``chi2`` is that of a typical one. Rules that fit none are named in a warning.
     """
-    require_number("n", n, "a whole number from 1 to 10^12", lambda x: 1 <= x <= MAX_N and x % 1 == 0)
+    require_number(
+        "n", n, "a whole number from 1 to 10^12", lambda x: 1 <= x <= MAX_N and x % 1 == 0
+    )
     rules, n = parse_rules(open_source(path)), int(n)
     fit = rules.fit(n)
     if unfit := np.flatnonzero(fit.tables == 0).tolist():

@@ -46,7 +46,7 @@ class Source:
                     yield reader.line_num, row
         except csv.Error:
             raise InputError(
-                f"A cell near line {reader.line_num} is too long. Look for an opening quote (\") "
+                f'A cell near line {reader.line_num} is too long. Look for an opening quote (") '
                 "that is never closed."
             ) from None
 
@@ -66,7 +66,10 @@ def open_source(path: FilePath) -> Source:
 
 def _text(content: bytes) -> Source:
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=10,
+        preemptive_behaviour=False,
     ).best()
     text = b"\0" if match is None else str(match).encode()
     if b"\0" in text:

@@ -65,7 +65,10 @@ class Transactions:
         self.counts: Ints = counts[kept]
         self.matrix: Any = matrix[:, kept]
         if not self.weights.all():
-            self.matrix, self.weights = self.matrix[self.weights > 0], self.weights[self.weights > 0]
+            self.matrix, self.weights = (
+                self.matrix[self.weights > 0],
+                self.weights[self.weights > 0],
+            )
         self.sizes: Ints = np.diff(self.matrix.indptr).astype(np.int64)
         self.warnings = self._doubts()
 

@@ -1,0 +1,70 @@
+"""Tables as booktabs LaTeX."""
+
+import re
+
+from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
+from explorer.core.errors import InputError
+from explorer.views.parts import MAX_LATEX_ROWS, Column, Sheet
+from explorer.views.text import Math
+
+_ROWS_A_PAGE = 45
+_WIDEST_UNWRAPPED = 22
+_SYMBOLS = {
+    "⇒": r"$\Rightarrow$",
+    "²": r"\textsuperscript{2}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+}
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[
+        UnicodeToLatexConversionRule(RULE_DICT, {ord(k): v for k, v in _SYMBOLS.items()}),
+        "defaults",
+    ],
+    unknown_char_warning=False,
+)
+
+
+def latex_text(text: str) -> str:
+    """The app's own mathematics is typeset. Anything else prints as it was typed."""
+    if isinstance(text, Math):
+        return text.tex
+    return re.sub(r"([-!?`'])(?=[-`'])", r"\1{}", _ENCODER.unicode_to_latex(" ".join(text.split())))
+
+
+def _alignment(column: Column, share: float) -> str:
+    texts = [column.heading or column.key, *([] if column.show else column.values)]
+    if all(isinstance(text, Math) or len(text) <= _WIDEST_UNWRAPPED for text in texts):
+        return "r" if column.show else "l"
+    return rf"p{{{share:.2f}\linewidth}}"
+
+
+def latex_table(sheet: Sheet, link: str) -> str:
+    columns = sheet.columns()
+    size = len(columns[0].values)
+    if size > MAX_LATEX_ROWS:
+        raise InputError(
+            f"A LaTeX table may have {MAX_LATEX_ROWS:,} rows, and this one has more. "
+            "Filter it, or download it as CSV."
+        )
+    cells = [map(column.show or (lambda text: text), column.values) for column in columns]
+    rows = [[column.heading or column.key for column in columns], *zip(*cells, strict=True)]
+    heading, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
+    wrapped = sum(_alignment(column, 1).startswith("p") for column in columns)
+    layout = "@{}" + "".join(_alignment(c, min(0.25, 0.8 / (wrapped + 2))) for c in columns) + "@{}"
+    caption = rf"\caption{{{latex_text(sheet.caption)}}}"
+    tight = [r"\footnotesize\setlength{\tabcolsep}{3.5pt}"] * (len(columns) > 6)
+    head = [r"\toprule", heading, r"\midrule"]
+    if size > _ROWS_A_PAGE:
+        packages = "booktabs,longtable"
+        lines = [r"\begingroup", *tight, rf"\begin{{longtable}}{{{layout}}}", caption + r" \\"]
+        lines += [*head, r"\endfirsthead", *head, r"\endhead", *body]
+        lines += [r"\bottomrule", r"\end{longtable}", r"\endgroup"]
+    else:
+        packages = "booktabs"
+        lines = [r"\begin{table}", r"\centering", caption, r"\smallskip", *tight]
+        lines += [rf"\begin{{tabular}}{{{layout}}}", *head, *body]
+        lines += [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+    needs = rf"% Needs \usepackage{{{packages}}}, and \usepackage[T1]{{fontenc}} for some accents."
+    return "\n".join([f"% Measure Explorer: {link}", needs, *lines, ""])

@@ -1,0 +1,22 @@
+"""The parameters that an export adds to a tab's link."""
+
+from dataclasses import dataclass
+
+from explorer.views.fields import Choice, Number, State, Text, param
+
+FIGURE_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/png"}
+SHEET_TYPES = {"tex": "text/x-tex", "csv": "text/csv"}
+MEDIA_TYPES = FIGURE_TYPES | SHEET_TYPES
+_SIZES = {
+    "column": "one column (86 mm)",
+    "double": "two columns (178 mm)",
+    "slide": "slide (160 × 90 mm)",
+}
+
+
+@dataclass(frozen=True)
+class Options(State):
+    part: str = param(Text("Part", 20), "")
+    size: str = param(Choice("Size", _SIZES), "column")
+    color: str = param(Choice("Colour", {"color": "colour", "grey": "greyscale"}), "color")
+    dpi: int = param(Number("dpi", 50, 1200, whole=True), 300)

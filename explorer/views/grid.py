@@ -1,0 +1,105 @@
+"""The grid of measures and forms, with the Ex₁ checks, and the working behind one cell."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from explorer.core import exact
+from explorer.core.catalogue import RIVALS
+from explorer.core.measures import Case, Measure, is_degenerate
+from explorer.core.normalization import FORMS, NORMALIZATIONS, RAW, Function
+from explorer.core.properties import Verdict, decide
+from explorer.core.ranking import distinct_normalized
+from explorer.core.table import Table, cells_of
+
+EX1_SEARCH_N = 8  # the tests prove each "holds" among the rivals for every n
+# The normalized measures that have Ex₁ according to Theorem 1 of Greco et al.
+_THEOREM_1 = {"nicod": "DSMNCRG", "bayesian": "DRG", "likelihoodist": "", "crupi": "DSMNCRG"}
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is true of a function on every table."""
+
+    function: Function
+    same_as: Function | None  # which of the nine distinct functions it is
+    family: int
+    ex1: Verdict
+    published: bool | None
+
+    @property
+    def disputed(self) -> bool:
+        return self.published not in (None, self.ex1.holds)
+
+
+@dataclass(frozen=True)
+class Cell:
+    facts: Facts
+    value: Fraction | float
+    extreme_is_right: bool | None  # at ±1 exactly when the table entails or refutes
+    other: Fraction | float | None  # the value on the second table
+    prefers: int | None  # 1 if the first table ranks higher, −1 if the second does
+
+
+@lru_cache(maxsize=256)
+def facts_of(measure: Measure) -> tuple[Facts, ...]:
+    groups = distinct_normalized()
+    nine = list(dict.fromkeys(groups.values()))
+    row = []
+    for form in FORMS:
+        function = Function(measure, form)
+        same_as = groups.get(function, function if function in nine else None)
+        family = nine.index(same_as) + 1 if same_as else 0
+        published = measure.key in _THEOREM_1[form] if measure in RIVALS and form != RAW else None
+        row.append(
+            Facts(function, same_as, family, decide("ex1", function, EX1_SEARCH_N), published)
+        )
+    return tuple(row)
+
+
+def grid(
+    measures: list[Measure], table: Table, v: int | None, second: Table | None
+) -> list[list[Cell]]:
+    at = exact.point(cells_of(table))
+    other_at = exact.point(cells_of(second)) if second else None
+
+    def cell(facts: Facts) -> Cell:
+        value = facts.function.exact_value(at)
+        right = other = prefers = None
+        if facts.function.form != RAW and v is not None and exact.is_finite(value):
+            right = v == exact.tied(value, exact.ZERO + 1) - exact.tied(value, exact.ZERO - 1)
+        if other_at:
+            rival = facts.function.exact_value(other_at)
+            other = exact.to_python(rival)
+            if value == value and rival == rival:
+                prefers = 0 if exact.tied(value, rival) else 1 if value > rival else -1
+        return Cell(facts, exact.to_python(value), right, other, prefers)
+
+    with exact.precision():
+        return [[cell(facts) for facts in facts_of(measure)] for measure in measures]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One evaluation of a measure: the formula that applies, the cells put in, and the result."""
+
+    case: Case | None
+    cells: tuple[Fraction | float, ...]
+    value: Fraction | float
+
+
+def working(function: Function, table: Table) -> list[Step]:
+    """The raw value, and the value on the extreme table if there is one to divide by."""
+    points = [exact.point(cells_of(table))]
+    if function.form != RAW and points[0][-1] != 0 and not is_degenerate(points[0]):
+        points.append(NORMALIZATIONS[function.form].extreme(points[0]))
+    measure = function.measure
+    with exact.precision():
+        return [
+            Step(
+                measure.case_at(at),
+                tuple(map(exact.to_python, at[:4])),
+                exact.to_python(measure.exact_value(at)),
+            )
+            for at in points
+        ]

@@ -1,0 +1,113 @@
+"""Numbers and labels as people read them."""
+
+import math
+import re
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from fractions import Fraction
+
+UNDEFINED = "undefined"
+_SMALLEST_P = 1e-300
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_RAISE = str.maketrans("0123456789-", _SUPERSCRIPTS)
+_LOWER = str.maketrans(_SUPERSCRIPTS + "₁₂₃₄", "0123456789-1234")
+_TEX = str.maketrans(
+    {
+        "χ": r"\chi ",
+        "α": r"\alpha ",
+        "φ": r"\phi ",
+        "κ": r"\kappa ",
+        "−": "-",
+        "×": r"\times ",
+        "≤": r"\leq ",
+        "≥": r"\geq ",
+        "≈": r"\approx ",
+        "¬": r"\neg ",
+        "*": "^{*}",
+        "%": r"\%",
+    }
+)
+
+
+class Math(str):
+    """The app's own text, with mathematics between dollar signs. A plain str stays as it is."""
+
+    @property
+    def plain(self) -> str:
+        return self.replace("$", "")
+
+    @property
+    def tex(self) -> str:
+        parts = self.split("$")
+        parts[::2] = [part.replace("%", r"\%") for part in parts[::2]]
+        parts[1::2] = map(_math_tex, parts[1::2])
+        return "$".join(parts)
+
+
+def _math_tex(text: str) -> str:
+    text = re.sub(r"[A-Za-z]{2,}", lambda word: rf"\mathrm{{{word[0]}}}", text)
+    text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda run: f"^{{{run[0].translate(_LOWER)}}}", text)
+    text = re.sub("[₁₂₃₄]", lambda digit: f"_{digit[0].translate(_LOWER)}", text)
+    return re.sub(r"(?<=\d),(?=\d)", "{,}", text).translate(_TEX)
+
+
+def plain(text: str) -> str:
+    return text.plain if isinstance(text, Math) else text
+
+
+def formula(text: str) -> str:
+    """A formatted number, to be typeset."""
+    return text if text == UNDEFINED else Math(f"${text}$".replace(" to ", "$ to $"))
+
+
+def symbols(name: str) -> Math:
+    """A built-in name, with its Greek letters and one-letter symbols set as mathematics."""
+    return Math(re.sub(r"Ex₁|c[₁₂₃₄]|χ²|[φκ]|\b(?<!')[A-Zf]\b", r"$\g<0>$", name))
+
+
+def number(value: float | Fraction, digits: int = 4, in_full_below: float = 1e15) -> str:
+    """To so many significant digits, though a whole part is kept whole."""
+    x = float(value)
+    if not math.isfinite(x):
+        return UNDEFINED
+    if x == 0:
+        return "0"
+    if 1e-4 <= abs(x) < in_full_below:
+        text = f"{x:,.{max(0, digits - 1 - math.floor(math.log10(abs(x))))}f}"
+        text = text.rstrip("0").rstrip(".") if "." in text else text
+    else:
+        mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+        text = f"{float(mantissa):g}×10{str(int(exponent)).translate(_RAISE)}"
+    return text.replace("-", "−")
+
+
+def measure_value(value: float | Fraction, fractions: bool = False) -> str:
+    if fractions and isinstance(value, Fraction) and max(value.as_integer_ratio()) < 10**40:
+        return str(value).replace("-", "−")
+    if abs(value) != 1 and abs(abs(float(value)) - 1) < 5e-4:
+        return "≈" + number(value, 3)  # ±1 means entailment or refutation, so it must be exact
+    return number(value, 3)
+
+
+def p_value(p: float) -> str:
+    return "< 10⁻³⁰⁰" if p < _SMALLEST_P else number(p, 3)
+
+
+def p_equals(p: float) -> str:
+    return f"p {'' if p < _SMALLEST_P else '= '}{p_value(p)}"
+
+
+def percent(share: float) -> str:
+    return number(100 * share, 3) + "%"
+
+
+def between(low: float, high: float, digits: int = 3) -> str:
+    """A range, rounded outward so that it still holds every value."""
+    low, high = (
+        float(Context(digits, rounding).create_decimal(f"{x:.12g}"))
+        for x, rounding in ((low, ROUND_FLOOR), (high, ROUND_CEILING))
+    )
+    return number(low, digits) + (f" to {number(high, digits)}" if high > low else "")
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
