@@ -6,11 +6,12 @@ import os
 import secrets
 import shutil
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeVar
 
@@ -133,8 +134,12 @@ def save(owner: str, name: str, stream: IO[bytes]) -> str:
     key = secrets.token_hex(6)
     folder = _folder(owner, key)
     folder.mkdir()
-    with (folder / "file").open("wb") as file:
-        shutil.copyfileobj(stream, file)
+    try:
+        with (folder / "file").open("wb") as file:
+            shutil.copyfileobj(stream, file)
+    except OSError as error:
+        _remove(folder)
+        raise InputError(f"The server could not store the file: {error.strerror}.") from None
     (folder / "name").write_text(name[:200], encoding="utf-8")
     sweep(keep=folder / "file")
     return key
@@ -183,3 +188,15 @@ def sweep(keep: Path | None = None) -> None:
         else:
             _remove(folder)
             total -= size
+
+
+@cache
+def sweep_regularly() -> None:
+    """Files expire even when nobody uploads another."""
+
+    def forever() -> None:
+        while True:
+            sweep()
+            time.sleep(60)
+
+    threading.Thread(target=forever, daemon=True).start()

@@ -9,6 +9,7 @@ from explorer.core.errors import require_number
 from explorer.core.floating import Floats
 
 MIN_EXPECTED = 5  # χ² is trusted only where every expected count is above this
+TABLE_3_LEVELS = (0.1, 0.05, 0.025, 0.01)  # of Alvarez
 CORRECTIONS = {
     "none": "no correction",
     "bonferroni": "Bonferroni",

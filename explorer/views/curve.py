@@ -15,7 +15,7 @@ from explorer.core.curve import (
 )
 from explorer.core.errors import InputError
 from explorer.core.floating import Floats
-from explorer.core.significance import chi2_p_value
+from explorer.core.significance import chi2_p_value, critical_value
 from explorer.views.base import View
 from explorer.views.fields import Field, Flag, Number, PartlyWrongError, State, param
 from explorer.views.parts import (
@@ -83,6 +83,12 @@ class CurveState(State):
     pins: tuple[Curve, ...] = param(Pins("Pinned curves"), ())
     conf: float | None = param(Number("Confidence of the point", 0, 1, optional=True), None)
     log: bool = param(Flag("Logarithmic axes"), False)
+    alpha: float | None = param(Number("α", 0, 1, exclusive=True, optional=True), None)
+
+    def __post_init__(self) -> None:
+        if self.alpha:  # α is another way to give χ²
+            object.__setattr__(self, "chi2", float(f"{critical_value(self.alpha):.7g}"))
+            object.__setattr__(self, "alpha", None)
 
 
 def _setting(curve: Curve) -> str:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
+
+import numpy as np
 
 from explorer.core import exact
 from explorer.core.catalogue import RIVALS
@@ -86,6 +88,18 @@ class Step:
     case: Case | None
     cells: tuple[Fraction | float, ...]
     value: Fraction | float
+
+
+@cache
+def extreme_letters(form: str, confirming: bool) -> str:
+    """An extreme table in letters, such as "a + c, b, 0, d", read off from its substitution."""
+    normalization = NORMALIZATIONS[form]
+    substitute = normalization.maximum if confirming else normalization.minimum
+    cells = []
+    for weights in substitute(*np.eye(4)):
+        plus, minus = ([x for x, w in zip("abcd", weights, strict=True) if w == s] for s in (1, -1))
+        cells.append(" − ".join([" + ".join(plus) or "0", *minus]))
+    return ", ".join(cells)
 
 
 def working(function: Function, table: Table) -> list[Step]:

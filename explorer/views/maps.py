@@ -15,8 +15,7 @@ from explorer.views.solid import FACE_WORDS, Solid, Surface
 from explorer.views.space_state import SpaceState
 from explorer.views.text import Math, number
 
-SOLID_STEPS = 64
-FACE_STEPS = 64
+MOST_STEPS = 64
 _SECTION_POINTS = 101
 _EX1_MARKS_A_SIDE = 16
 _NOISE = 1e-12
@@ -62,7 +61,7 @@ def _own_table(state: SpaceState) -> Floats | None:
 
 def solid(field: Field, state: SpaceState, peel: int) -> Solid:
     least = round(state.share * state.n) if state.cut else 0
-    skin = space.skin(state.n, SOLID_STEPS, peel, state.fixed, least)
+    skin = space.skin(state.n, MOST_STEPS, peel, state.fixed, least)
     values = field.values(skin.cells)
     surfaces = []
     if state.surfaces:
@@ -118,7 +117,7 @@ def ex1_failures(cells: Ints, values: Floats) -> Mask:
 
 
 def faces(field: Field, state: SpaceState) -> Chart:
-    net = space.net(state.n, FACE_STEPS)
+    net = space.net(state.n, MOST_STEPS)
     values = np.where(net.inside, field.values(net.cells), np.nan)
     marks: list[Mark] = [Map(net.x, net.y, values, net.cells, net.inside, smooth=False)]
     outline = np.array([(0, 0), (2, 0), (0, 2), (0, 0), (1, 0), (1, 1), (0, 1), (1, 0)], float)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 from explorer.views.table_state import TableState
 
@@ -34,3 +35,11 @@ PRESETS = {
         normalization="nicod",
     ),
 }
+
+
+@cache
+def preset_links(fractions: bool, later: bool) -> dict[str, str]:
+    return {
+        name: replace(state, fractions=fractions, later=later).link
+        for name, state in PRESETS.items()
+    }

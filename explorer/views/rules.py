@@ -250,19 +250,19 @@ class RulesView(View[RulesState]):
         )
         return [Chart(Axis("Confidence", 0, 1.02), y_axis, marks)]
 
-    def parts(self) -> dict[str, Part]:
-        judgement, state = self.judgement, self.state
-        test = "$χ²$ test" + ", or Fisher's two-sided test where an expected count is 5 or less" * (
-            state.test == "auto"
-        )
-        correction = CORRECTIONS[state.correction]
+    @property
+    def test_in_use(self) -> Math:
+        state, correction = self.state, CORRECTIONS[self.state.correction]
         if state.correction != "none":
-            correction += f" correction for ${number(judgement.tests)}$ tests"
-        what = "Higher-lift negated variants of the rules" if state.variants else "Rules"
-        caption = (
-            f"{what} mined from $n = {number(judgement.tested.printed.n)}$ transactions, at "
-            f"$α = {number(state.alpha)}$ with {correction} ({test})."
-        )
+            correction += f" correction for ${number(self.judgement.tests)}$ tests"
+        fisher = ", or Fisher's two-sided test where an expected count is 5 or less"
+        test = "$χ²$ test" + fisher * (state.test == "auto")
+        return Math(f"$α = {number(state.alpha)}$ with {correction} ({test})")
+
+    def parts(self) -> dict[str, Part]:
+        what = "Higher-lift negated variants of the rules" if self.state.variants else "Rules"
+        n = number(self.judgement.tested.printed.n)
+        caption = f"{what} mined from $n = {n}$ transactions, at {self.test_in_use}."
         return {
             "figure": Figure("The plot", Math(f"{caption} {self.thinning}".strip()), self.plots),
             "rules": Sheet(

@@ -10,7 +10,7 @@ from explorer.core.floating import Floats, Ints, Mask
 from explorer.core.significance import chi2_p_value, critical_value
 from explorer.core.table import Table, cells_of, table_of
 from explorer.core.variants import negated_variants
-from explorer.views.parts import Column
+from explorer.views.parts import MAX_LATEX_ROWS, Column
 from explorer.views.snippets import SLACK
 from explorer.views.table import negated
 from explorer.views.text import formula, number, p_value
@@ -151,10 +151,13 @@ class Screening:
         return sorted(listed, key=lambda rule: rule.p)
 
     def columns(self, groups: tuple[int, ...], cells: str) -> list[Column]:
-        rules = np.concatenate([self.groups[group] for group in groups])
+        """With no cells the columns are for LaTeX, and stop just past its limit."""
+        most = None if cells else MAX_LATEX_ROWS + 1
+        chosen = [self.groups[group][:most] for group in groups]
+        rules = np.concatenate(chosen)
         table, (premises, conclusions) = self.tables(rules), self.names(rules)
         fisher = self.pairs.small[rules // 2] & self.exact_where_small
-        status = np.repeat(np.array(GROUPS, object)[list(groups)], [self.sizes[g] for g in groups])
+        status = np.repeat(np.array(GROUPS, object)[list(groups)], list(map(len, chosen)))
         return [
             Column("antecedent", premises),
             Column("consequent", conclusions),

@@ -102,6 +102,18 @@ class SpaceView(View[SpaceState]):
             ranges.append((picture.title, low, high, np.isnan(values).mean()))
         return ranges
 
+    @property
+    def notes(self) -> list[str]:
+        """What the picture leaves out."""
+        state, notes = self.state, []
+        if state.view != "section" and state.n > maps.MOST_STEPS:
+            notes.append(f"The picture samples {maps.MOST_STEPS} steps along each edge.")
+        if state.view == "solid" and state.peel > self.peel:
+            notes.append(f"At this n, only {self.peel} layers can be peeled.")
+        if any(picture.scale and picture.scale.clipped for picture in self.pictures):
+            notes.append("A few values lie beyond the colour scale, and take its last colour.")
+        return notes
+
     def parts(self) -> dict[str, Part]:
         state = self.state
         what = " and ".join(field.label for field in self.fields)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,13 +10,13 @@ from typing import Any, ClassVar
 from explorer.core.catalogue import LATER, RIVALS, Z
 from explorer.core.errors import InputError
 from explorer.core.normalization import FORMS, RAW, Function
-from explorer.core.properties import entailment
+from explorer.core.properties import Verdict, decide, entailment
 from explorer.core.table import Table, cells_of, nearest_whole, table_of
 from explorer.core.variants import Variant, negated_variants
 from explorer.views.base import View
 from explorer.views.curve import CurveState
-from explorer.views.functions import TYPED, cells_text
-from explorer.views.grid import EX1_SEARCH_N, Cell, Step, grid, working
+from explorer.views.functions import TYPED, TableAndMeasure, cells_text
+from explorer.views.grid import EX1_SEARCH_N, Cell, Step, extreme_letters, grid, working
 from explorer.views.parts import (
     SERIES,
     SHAPES,
@@ -30,6 +30,7 @@ from explorer.views.parts import (
     Points,
     Sheet,
 )
+from explorer.views.space_state import SpaceState
 from explorer.views.table_state import TableState
 from explorer.views.text import Math, formula, measure_value, number, symbols
 
@@ -102,13 +103,30 @@ class TableView(View[TableState]):
         key, form = self.state.measure, list(FORMS).index(self.state.normalization)
         return next(row[form] for row in self.rows if row[0].facts.function.measure.key == key)
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return working(self.chosen.facts.function, self.table)
 
     @property
+    def extreme_letters(self) -> str:
+        return extreme_letters(self.state.normalization, self.direction > 0)
+
+    @property
     def wrong_extremes(self) -> int:
         return sum(cell.extreme_is_right is False for row in self.rivals for cell in row)
+
+    @property
+    def breaks_theorem_1(self) -> bool:
+        cells = (cell for row in self.rivals for cell in row)
+        return any(cell.facts.published and cell.extreme_is_right is False for cell in cells)
+
+    @property
+    def families(self) -> dict[Function, list[Cell]]:
+        """The distinct normalized functions, each with the cells that hold it."""
+        families: dict[Function, list[Cell]] = {}
+        for cell in (cell for row in self.rivals for cell in row[1:]):
+            families.setdefault(cell.facts.same_as or cell.facts.function, []).append(cell)
+        return families
 
     def preferring(self, side: int) -> list[Function]:
         """The raw measures and distinct normalized functions that rank that table higher."""
@@ -127,6 +145,11 @@ class TableView(View[TableState]):
             )
             for v in negated_variants(self.table)
         ]
+
+    @property
+    def breach(self) -> Verdict | None:
+        """The verdict on the property that the link says these tables break."""
+        return decide(self.state.breaks, self.state.function) if self.state.breaks else None
 
     @property
     def rounded(self) -> Table | None:
@@ -155,6 +178,11 @@ class TableView(View[TableState]):
         if self.v in (None, -1) or not self.direction or table.n % 1:
             return ""
         return CurveState(int(table.n), table.chi2, table.lift, conf=table.confidence).link
+
+    @property
+    def space_link(self) -> str:
+        shared = {field.name: getattr(self.state, field.name) for field in fields(TableAndMeasure)}
+        return SpaceState(**shared).link
 
     def plots(self) -> list[Chart]:
         marks: list[Mark] = []

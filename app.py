@@ -1,0 +1,10 @@
+"""``python app.py`` serves the app from a checkout, and ``app:server`` is the WSGI app."""
+
+if __name__ == "__main__":
+    from explorer.cli import main
+
+    main()
+else:
+    from explorer.ui.app import create_app
+
+    server = create_app().server

@@ -1,0 +1,106 @@
+// The curve tab's figure.
+import { number, roundUp } from "./numbers.js";
+
+const PIN_STYLES = [
+  ["green", "longdash"],
+  ["purple", "dashdot"],
+  ["red", "dot"],
+  ["sky", "longdashdot"],
+  ["muted", "solid"],
+  ["ink", "dash"],
+];
+let top = 0;
+
+export const resetAxis = () => (top = 0);
+export const setting = ({ n, chi2, lift }) =>
+  `n = ${number(n)}, χ² = ${number(chi2, 6)}, lift = ${number(lift, 6)}`;
+
+function stretch(curve, low, high) {
+  const x = curve.sampleConfidences().filter((at) => low <= at && at <= high);
+  return { x, y: x.map((at) => curve.support(at)) };
+}
+
+function line(points, name, color, dash = "solid", width = 3) {
+  const style = { color: `var(--${color})`, dash, width, simplify: false };
+  return { ...points, name, type: "scatter", mode: "lines", line: style, hoverinfo: "skip" };
+}
+
+function dot(x, y, symbol, size) {
+  const marker = { color: "var(--ink)", symbol, size };
+  return { x: [x], y: [y], type: "scatter", mode: "markers", marker, hoverinfo: "skip" };
+}
+
+const hoverable = (trace, curve) => ({ ...trace, hoverinfo: "none", meta: { curve } });
+
+// The axis holds still until the curve nearly leaves it, so that one sees the curve move.
+function axes(curves, log) {
+  const peaks = curves.map((curve) => curve.peak);
+  const highest = Math.max(...peaks.map((peak) => peak.support));
+  if (peaks.length && (highest > 0.88 * top || highest < 0.1 * top)) {
+    top = roundUp(highest * (top && highest > 0.88 * top ? 3 : 1.5));
+  }
+  const decade = (key) => Math.floor(Math.log10(Math.min(1, ...peaks.map((p) => p[key])) / 20));
+  const axis = (text, range) => ({ title: { text }, range, type: log ? "log" : "linear" });
+  return {
+    xaxis: axis("Confidence", log ? [Math.min(decade("confidence"), -3), 0] : [0, 1]),
+    yaxis: axis("Support", log ? [Math.min(decade("support"), -5), 0] : [0, Math.min(top || 0.1, 1.2)]),
+  };
+}
+
+function curveTraces(curve) {
+  const [low, high] = curve.feasible;
+  const { confidence, support } = curve.peak;
+  const border = stretch(curve, low, high);
+  const back = [...border.x].reverse();
+  const area = {
+    x: [...border.x, ...back],
+    y: [...border.y, ...back.map((at) => curve.largestSupport(at))],
+  };
+  const doubtful = curve.reliable
+    ? [stretch(curve, low, curve.reliable[0]), stretch(curve, curve.reliable[1], high)]
+    : [border];
+  const band = {
+    x: doubtful.flatMap(({ x }) => [...x, null]),
+    y: doubtful.flatMap(({ y }) => [...y, null]),
+  };
+  const significant = line(area, `significant: χ² > ${number(curve.chi2)}`, "green", "solid", 0);
+  return [
+    { ...significant, fill: "toself", fillcolor: "var(--wash)" },
+    line(band, "expected count ≤ 5", "band", "solid", 13),
+    hoverable(line(stretch(curve, low, confidence), "rising side", "blue"), curve),
+    hoverable(line(stretch(curve, confidence, high), "trade-off side", "orange", "dash"), curve),
+    line(stretch(curve, 0, low), low ? "no table exists" : "", "muted", "dot", 2),
+    dot(confidence, support, "circle", 10),
+  ];
+}
+
+function notes(curve, log, range) {
+  const { confidence, support } = curve.peak;
+  const place = (x, y) => (log ? { x: Math.log10(x), y: Math.log10(y) } : { x, y });
+  const across = (place(confidence, support).x - range[0]) / (range[1] - range[0]);
+  const peak = {
+    ...place(confidence, support),
+    text: `conf* = ${number(confidence, 3)}, supp* = ${number(support, 3)}`,
+    xanchor: across < 0.3 ? "left" : across > 0.7 ? "right" : "center",
+    arrowcolor: "var(--ink)",
+    arrowwidth: 1,
+    standoff: 6,
+    ax: 0,
+    ay: -30,
+  };
+  const at = curve.feasible[1] * (curve.lift < 1 ? 0.5 : 0.75);
+  const below = { text: "not significant", showarrow: false, font: { color: "var(--muted)" } };
+  const fits = at > curve.feasible[0] && (log || curve.support(at) > 0.2 * top);
+  return fits ? [peak, { ...place(at, curve.support(at)), ...below, yshift: -26 }] : [peak];
+}
+
+export function plotCurve(curve, pins, point, log) {
+  const layout = axes(curve ? [curve, ...pins] : pins, log);
+  const data = pins.map((pin, index) =>
+    hoverable(line(stretch(pin, ...pin.feasible), setting(pin), ...PIN_STYLES[index], 2), pin),
+  );
+  if (curve) data.unshift(...curveTraces(curve));
+  if (point !== null) data.push({ ...dot(point, curve.support(point), "star", 16), name: "marked point" });
+  const annotations = curve ? notes(curve, log, layout.xaxis.range) : [];
+  return { data, layout: { ...layout, annotations, hoverdistance: -1 } };
+}

@@ -1,0 +1,33 @@
+// Numbers as explorer/views/text.py writes them.
+
+const raised = (text) => [...text].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("");
+
+export function number(x, digits = 4) {
+  if (!Number.isFinite(x)) return "undefined";
+  if (x === 0) return "0";
+  const size = Math.abs(x);
+  if (size >= 1e-4 && size < 1e15) {
+    const decimals = Math.max(0, digits - 1 - Math.floor(Math.log10(size)));
+    return x.toLocaleString("en-US", { maximumFractionDigits: decimals }).replace("-", "−");
+  }
+  const [mantissa, exponent] = x.toExponential(digits - 1).split("e");
+  return `${+mantissa}×10${raised(String(+exponent))}`.replace("-", "−");
+}
+
+export const pEquals = (p) => (p < 1e-300 ? "p < 10⁻³⁰⁰" : `p = ${number(p, 3)}`);
+
+export function roundUp(x) {
+  const unit = 10 ** Math.floor(Math.log10(x));
+  return [1, 2, 2.5, 5, 10].find((step) => step * unit >= x) * unit;
+}
+
+// The closest whole counts with the same total, by largest remainders.
+export function nearestWhole(cells) {
+  const whole = cells.map(Math.floor);
+  const sum = (values) => values.reduce((x, y) => x + y);
+  const order = [0, 1, 2, 3].sort((i, j) => whole[i] - cells[i] - (whole[j] - cells[j]));
+  for (const index of order.slice(0, Math.round(sum(cells)) - sum(whole))) whole[index] += 1;
+  return whole;
+}
+
+export const tableQuery = ([a, b, c, d]) => `a=${a}&b=${b}&c=${c}&d=${d}`;

@@ -1,0 +1,122 @@
+// Give a figure the page's theme, size and viewpoint, and a legend that wraps like text.
+import { change, page } from "./address.js";
+import { escapeHtml } from "./markup.js";
+
+const RADIANS = Math.PI / 180;
+const GLYPHS = {
+  circle: "●",
+  "circle-open": "○",
+  square: "■",
+  diamond: "◆",
+  "triangle-up": "▲",
+  "triangle-down": "▼",
+  cross: "✚",
+  star: "★",
+  "star-open": "☆",
+};
+const DASHES = { solid: "", dot: "2 3", dash: "6 3", dashdot: "7 3 2 3", longdash: "12 4" };
+
+// A copy with colours resolved, and lines and markers scaled.
+function themed(value, style, zoom, key) {
+  if (typeof value === "string" && value.startsWith("var(--")) {
+    return style.getPropertyValue(value.slice(4, -1)).trim();
+  }
+  if (typeof value === "number") return key === "width" || key === "size" ? value * zoom : value;
+  const isData = ["meta", "contours", "x", "y", "z"].includes(key) || value?.bdata;
+  if (!value || typeof value !== "object" || isData) return value;
+  if (Array.isArray(value)) return value.map((entry) => themed(entry, style, zoom));
+  const entries = Object.entries(value).map(([name, entry]) => [name, themed(entry, style, zoom, name)]);
+  return Object.fromEntries(entries);
+}
+
+function swatch({ mode, line, marker, fillcolor, color, colorscale }) {
+  if (mode === "markers") {
+    return `<span aria-hidden="true" class="glyph" style="color:${marker.color}" data-glyph="${GLYPHS[marker.symbol ?? "circle"]}"></span>`;
+  }
+  const filled = fillcolor ?? color ?? colorscale?.[0][1];
+  const dashes = filled ? "" : (DASHES[line.dash] ?? "12 3 2 3");
+  const stroke = `stroke:${filled ?? line.color};stroke-width:${filled ? 12 : line.width}`;
+  return `<svg aria-hidden="true" viewBox="0 0 26 12"><path d="M0 6H26" style="${stroke}" stroke-dasharray="${dashes}"/></svg>`;
+}
+
+function legend({ data }) {
+  const named = new Map(data.filter((trace) => trace.name).map((trace) => [trace.name, trace]));
+  const entries = [...named].map(([name, trace]) => `<li>${swatch(trace)}${escapeHtml(name)}</li>`);
+  const readout = data.some((trace) => trace.meta) ? '<p class="readout" data-slot></p>' : "";
+  return `<ul class="legend">${entries.join("")}</ul>${readout}`;
+}
+
+function viewed(scene) {
+  const angle = (name) => {
+    const served = document.querySelector(`[data-for="${name}"]`)?.dataset.value;
+    return RADIANS * (page.values.get(name) ?? served ?? 0);
+  };
+  const [turn, tilt] = [angle("turn"), angle("tilt")];
+  const eye = [Math.cos(turn) * Math.cos(tilt), Math.sin(turn) * Math.cos(tilt), Math.sin(tilt)];
+  const facesEye = (normal) => normal.split(",").reduce((sum, n, i) => sum + n * eye[i], 0) > 0.35;
+  const [x, y, z] = eye.map((part) => 2 * part);
+  return {
+    ...scene,
+    camera: { eye: { x, y, z }, up: { x: 0, y: 0, z: 1 }, projection: { type: "orthographic" } },
+    aspectmode: "manual",
+    aspectratio: { x: 1.3, y: 1.3, z: 1.3 },
+    annotations: scene.annotations.filter(({ name }) => !name || facesEye(name)),
+  };
+}
+
+let webGl;
+const hasWebGl = () => (webGl ??= Boolean(document.createElement("canvas").getContext("webgl")));
+
+// Returns the figure, its legend, and whether to hide it.
+export function dress(id, figure) {
+  if (!figure) return [{ data: [] }, "", true];
+  const { scene, meta } = figure.layout;
+  if (scene && !hasWebGl()) {
+    const advice = "This browser has no WebGL. Sections and faces work without it.";
+    const button = '<button data-set="view=section">Show a section</button>';
+    return [{ data: [] }, `<p class="warning no-plot">${advice} ${button}</p>`, false];
+  }
+  const style = getComputedStyle(document.documentElement);
+  const zoom = +style.getPropertyValue("--zoom");
+  const size = 0.85 * parseFloat(style.fontSize);
+  const axis = (own) => ({
+    gridcolor: "var(--rule)",
+    zerolinecolor: "var(--muted)",
+    fixedrange: true,
+    automargin: true,
+    exponentformat: "power",
+    minexponent: 4,
+    ...(own.type === "log" && { dtick: own.range[1] - own.range[0] > 2.5 ? 1 : "D2" }),
+    ...own,
+    title: { standoff: 8, ...own.title },
+  });
+  const bare = scene || figure.layout.xaxis.visible === false;
+  const layout = {
+    ...figure.layout,
+    ...(scene
+      ? { scene: viewed(scene) }
+      : { xaxis: axis(figure.layout.xaxis), yaxis: axis(figure.layout.yaxis), dragmode: false }),
+    title: { text: escapeHtml(meta?.title ?? ""), font: { size: 1.15 * size } },
+    font: { family: style.fontFamily, size, color: "var(--ink)" },
+    margin: {
+      l: bare ? 0 : 4.6 * size,
+      r: bare ? 0 : size,
+      t: (meta?.title ? 2.2 : 0.8) * size,
+      b: bare ? 0 : 3.4 * size,
+    },
+    paper_bgcolor: "var(--paper)",
+    plot_bgcolor: "var(--paper)",
+    hovermode: "closest",
+    showlegend: false,
+  };
+  return [themed({ data: figure.data, layout }, style, zoom), legend(figure), false];
+}
+
+// A turn of either tetrahedron goes into the address, and from there to both.
+export function followCamera({ "scene.camera": camera }) {
+  if (!camera) return;
+  const { x, y, z } = camera.eye;
+  const turn = (Math.round(Math.atan2(y, x) / RADIANS) + 360) % 360;
+  const tilt = Math.max(-89, Math.min(89, Math.round(Math.atan2(z, Math.hypot(x, y)) / RADIANS)));
+  change(Object.entries({ turn: `${turn}`, tilt: `${tilt}` }), { local: true });
+}

@@ -1,0 +1,92 @@
+// Pointing at a plot describes the point under it, and a click opens that point.
+import { change, page, parseChanges, visit } from "./address.js";
+import { number, tableQuery } from "./numbers.js";
+import { followCamera } from "./plots.js";
+
+const MEASURE_PARAMS = ["measure", "normalization", "formula", "disconfirmation"];
+const decoded = new WeakMap();
+const wired = new WeakSet();
+let hovered = null;
+let pressed = null;
+
+// By graph id: read(point) gives {text, link, choose}, and leave() is told when pointing ends.
+export const readers = {};
+
+function open(link) {
+  if (link.startsWith("?")) change(parseChanges(link));
+  else visit(link);
+}
+
+function readTable(meta, index, id) {
+  if (!decoded.has(meta)) {
+    const bytes = Uint8Array.from(atob(meta.tables), (letter) => letter.charCodeAt(0));
+    decoded.set(meta, new Float32Array(bytes.buffer));
+  }
+  const [a, b, c, d, value] = decoded.get(meta).subarray(5 * index, 5 * index + 5);
+  if (!(a >= 0)) return null;
+  // A section's tables are proportions, which rounding would move off the section.
+  const cells = [a, b, c, d].map((cell) => +cell.toPrecision(4));
+  // As a count, 1.234 could mean 1234.
+  const written = cells.map((cell) => String(cell).replace(/\.\d{3}$/, "$&0"));
+  const params = new URLSearchParams(tableQuery(written));
+  for (const name of MEASURE_PARAMS) if (page.values.has(name)) params.set(name, page.values.get(name));
+  if (id === "versus-plot") {
+    params.set("measure", page.values.get("versus"));
+    params.set("normalization", page.values.get("versus_normalization") ?? "raw");
+  }
+  const text = `a, b, c, d = ${cells.map((cell) => number(cell)).join(", ")}: ${number(value, 3)}.`;
+  return { text, link: `table?${params}` };
+}
+
+function read(point, id) {
+  const { meta } = point.data;
+  if (readers[id]) return readers[id].read(point);
+  if (meta.targets) {
+    const [text, link] = meta.targets[point.pointNumber];
+    return { text, link };
+  }
+  const [row, column] = meta.width ? point.pointNumber : [0, point.pointNumber];
+  return readTable(meta, row * (meta.width ?? 0) + column, id);
+}
+
+function describe(id, found) {
+  const link = Object.assign(document.createElement("button"), { textContent: "Open" });
+  link.onclick = () => open(found.link);
+  document.querySelector(`#${id}-legend .readout`)?.replaceChildren(found.text, " ", link);
+}
+
+// Plotly's own events are not DOM events, so each plot is wired when it is first pointed at.
+function wire({ target }) {
+  const plot = target.closest(".js-plotly-plot");
+  if (!plot?.on || wired.has(plot)) return;
+  wired.add(plot);
+  const { id } = plot.parentElement;
+  plot.on("plotly_hover", ({ points: [point] }) => {
+    hovered = point.data.meta ? read(point, id) : null;
+    if (hovered) describe(id, hovered);
+  });
+  plot.on("plotly_unhover", () => {
+    hovered = null;
+    readers[id]?.leave();
+  });
+  plot.on("plotly_relayout", followCamera);
+}
+document.addEventListener("pointerover", wire);
+document.addEventListener("pointermove", wire);
+
+// Plotly reports a click at the start of every 3D turn, so clicks are told from drags here.
+document.addEventListener("pointerdown", (event) => {
+  const onPlot = event.target.closest(".js-plotly-plot") && event.button === 0;
+  pressed = onPlot ? { x: event.clientX, y: event.clientY, found: hovered } : null;
+});
+document.addEventListener("pointerup", ({ clientX, clientY, pointerType }) => {
+  if (!pressed || Math.hypot(clientX - pressed.x, clientY - pressed.y) > 4) return;
+  const { found } = pressed;
+  // A finger cannot hover, so its tap only describes the point, with a button to open it.
+  if (pointerType === "touch") setTimeout(() => hovered?.choose?.(), 100);
+  else if (found) found.choose ? found.choose() : open(found.link);
+});
+document.addEventListener("received", () => {
+  hovered = null;
+  for (const readout of document.querySelectorAll(".readout")) readout.replaceChildren();
+});

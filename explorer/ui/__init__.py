@@ -1,0 +1,1 @@
+"""The Dash app: its layout, its pages and dialogs, and its routes."""

@@ -1,0 +1,92 @@
+"""The Dash layout and its callbacks: an address goes in, and the page's regions come out."""
+
+import logging
+from typing import Any
+
+from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
+from dash.development.base_component import Component
+
+from explorer.ui.pages import REGIONS, build_page, failure_page
+from explorer.views.tabs import TABS
+
+_GRAPH_CONFIG: Any = {
+    "displayModeBar": False,
+    "showSendToCloud": False,
+    "showTips": False,
+    "scrollZoom": False,
+}
+
+
+class Markup(Component):
+    """HTML from the templates, which escape all user text. assets/markup.js keeps it current."""
+
+    _type = "Markup"
+    _namespace = "explorer"
+    _prop_names = ["id", "html"]  # noqa: RUF012
+    _valid_wildcard_attributes = []  # noqa: RUF012
+    _base_nodes = ["children"]  # noqa: RUF012
+
+
+def _markup(name: str) -> Markup:
+    return Markup(id=name, html="")  # type: ignore[no-untyped-call]
+
+
+def _graphs(tab: str) -> list[html.Div]:
+    return [
+        html.Div(
+            [
+                html.Div(
+                    dcc.Graph(id=name, config=_GRAPH_CONFIG, responsive=True),
+                    className="canvas",
+                    role="img",
+                    **{"aria-label": description, "aria-describedby": "sentence"},  # type: ignore[arg-type]
+                ),
+                _markup(f"{name}-legend"),
+            ],
+            id=f"{name}-frame",
+            key=name,
+        )
+        for name, description in TABS[tab].graphs.items()
+    ]
+
+
+def _respond(address: dict[str, Any]) -> list[Any]:
+    tab = address["tab"]
+    try:
+        page = build_page(tab, address["query"], address["earlier"])
+    except Exception:
+        logging.getLogger(__name__).exception("Could not show %s", address)
+        shown = {"serial": address["serial"], "failed": True}
+        return [shown, no_update, failure_page(), *[no_update] * len(REGIONS[1:])]
+    shown = {"serial": address["serial"], "query": page.query, "figures": page.figures}
+    graphs = no_update if address["leaves"] == tab else _graphs(tab)
+    return [shown, graphs, *(page.regions[region] for region in REGIONS)]
+
+
+def add_layout(app: Dash) -> None:
+    notices, controls, lead, says, more = map(_markup, REGIONS)
+    picture = html.Div([lead, html.Div(id="plots"), says], id="picture")
+    stores = [dcc.Store(id=name) for name in ("address", "shown", "look")]
+    app.layout = html.Div([*stores, notices, html.Div([controls, picture], id="stage"), more])
+    app.callback(
+        Output("shown", "data"),
+        Output("plots", "children"),
+        *(Output(region, "html") for region in REGIONS),
+        Input("address", "data"),
+        prevent_initial_call=True,
+    )(_respond)
+    app.clientside_callback(
+        ClientsideFunction("explorer", "received"),
+        Output("look", "data"),
+        Input("shown", "data"),
+        prevent_initial_call=True,
+    )
+    for name in (name for view in TABS.values() for name in view.graphs):
+        app.clientside_callback(
+            ClientsideFunction("explorer", "draw"),
+            Output(name, "figure"),
+            Output(f"{name}-legend", "html"),
+            Output(f"{name}-frame", "hidden"),
+            Input("look", "data"),
+            State(name, "id"),
+        )
