@@ -33,7 +33,7 @@ function sentence(curve) {
     ? `χ² can be trusted ${between(reliable)}.`
     : "All of them have an expected count of 5 or less, so check a rule with Fisher's test.";
   return `Among ${number(n)} cases, a rule with lift ${number(lift, 6)} has χ² = ${number(chi2)}
-    (${pEquals(pValue(chi2))}) on this curve, and more above it. The support that this takes peaks at
+    <span class="whole">(${escapeHtml(pEquals(pValue(chi2)))})</span> on this curve, and more above it. The support that this takes peaks at
     <b>${number(peak.support, 3)}</b> (a count of ${number(peak.support * n, 3)}), at confidence
     <b>${number(peak.confidence, 3)}</b>; past there, more confidence needs less support.
     Tables exist at confidences ${between(feasible)}. ${trust}`;
@@ -48,7 +48,7 @@ function pointTable(curve, confidence) {
     <tr><td></td><th scope="col">conclusion</th><th scope="col">not conclusion</th></tr>
     <tr><th scope="row">premise</th><td>${a}</td><td>${c}</td></tr>
     <tr><th scope="row">not premise</th><td>${b}</td><td>${d}</td></tr></table>
-    <p><a href="table?${tableQuery(whole)}">Open the nearest whole table (${whole.join(", ")})</a></p>`;
+    <p><a href="table?${tableQuery(whole)}">Open the nearest whole-count table</a></p>`;
 }
 
 function showPoint({ curve, asked, point }) {
@@ -86,8 +86,14 @@ export function curveFigure() {
   return plotCurve(curve, pins, point, page.values.get("log") === "1");
 }
 
+function roundConfidence(curve, x) {
+  const round = +x.toPrecision(2);
+  return x !== curve.peak.confidence && hasTable(curve, round) ? round : x;
+}
+
 readers["curve-plot"] = {
-  read({ x, data: { meta } }) {
+  read({ x: sampled, data: { meta } }) {
+    const x = roundConfidence(meta.curve, sampled);
     if (!hasTable(meta.curve, x)) return null;
     const cells = meta.curve.cells(x);
     const isPinned = setting(meta.curve) !== setting(current().curve ?? {});
@@ -95,13 +101,11 @@ readers["curve-plot"] = {
     return {
       text: `Confidence ${number(x, 3)}: a, b, c, d = ${cells.map((n) => number(n, 3)).join(", ")}.`,
       link: `table?${tableQuery(nearestWhole(cells))}`,
-      choose: () => isPinned || change([["conf", markAt(meta.curve, x)]], { local: true }),
+      choose: () => isPinned || change([["conf", String(x)]], { local: true }),
     };
   },
   leave: () => current().point === null || showPoint(current()),
 };
-
-const markAt = (curve, x) => String(hasTable(curve, +x.toPrecision(3)) ? +x.toPrecision(3) : x);
 
 document.addEventListener("click", ({ target }) => {
   if (target.id !== "pin") return;

@@ -36,14 +36,14 @@ const hoverable = (trace, curve) => ({ ...trace, hoverinfo: "none", meta: { curv
 function axes(curves, log) {
   const peaks = curves.map((curve) => curve.peak);
   const highest = Math.max(...peaks.map((peak) => peak.support));
-  if (peaks.length && (highest > 0.88 * top || highest < 0.1 * top)) {
-    top = roundUp(highest * (top && highest > 0.88 * top ? 3 : 1.5));
+  if (peaks.length && (highest > 0.8 * top || highest < 0.1 * top)) {
+    top = roundUp(highest * (top && highest > 0.8 * top ? 3 : 1.5));
   }
   const decade = (key) => Math.floor(Math.log10(Math.min(1, ...peaks.map((p) => p[key])) / 20));
   const axis = (text, range) => ({ title: { text }, range, type: log ? "log" : "linear" });
   return {
     xaxis: axis("Confidence", log ? [Math.min(decade("confidence"), -3), 0] : [0, 1]),
-    yaxis: axis("Support", log ? [Math.min(decade("support"), -5), 0] : [0, Math.min(top || 0.1, 1.2)]),
+    yaxis: axis("Support", log ? [Math.min(decade("support"), -5), 0] : [0, Math.min(top || 0.1, 1.25)]),
   };
 }
 
@@ -63,7 +63,7 @@ function curveTraces(curve) {
     x: doubtful.flatMap(({ x }) => [...x, null]),
     y: doubtful.flatMap(({ y }) => [...y, null]),
   };
-  const significant = line(area, `significant: χ² > ${number(curve.chi2)}`, "green", "solid", 0);
+  const significant = line(area, `significant (χ² > ${number(curve.chi2)})`, "green", "solid", 0);
   return [
     { ...significant, fill: "toself", fillcolor: "var(--wash)" },
     line(band, "expected count ≤ 5", "band", "solid", 13),
@@ -74,24 +74,21 @@ function curveTraces(curve) {
   ];
 }
 
-function notes(curve, log, range) {
-  const { confidence, support } = curve.peak;
-  const place = (x, y) => (log ? { x: Math.log10(x), y: Math.log10(y) } : { x, y });
-  const across = (place(confidence, support).x - range[0]) / (range[1] - range[0]);
-  const peak = {
-    ...place(confidence, support),
-    text: `conf* = ${number(confidence, 3)}, supp* = ${number(support, 3)}`,
-    xanchor: across < 0.3 ? "left" : across > 0.7 ? "right" : "center",
+function peakLabel({ peak: { confidence, support } }, log, [left, right]) {
+  const [x, y] = [confidence, support].map((value) => (log ? Math.log10(value) : value));
+  const across = (x - left) / (right - left);
+  return {
+    x,
+    y,
+    text: `conf* = ${number(confidence, 3)}<br>supp* = ${number(support, 3)}`,
+    xanchor: across < 0.2 ? "left" : across > 0.8 ? "right" : "center",
+    yanchor: "bottom",
     arrowcolor: "var(--ink)",
     arrowwidth: 1,
-    standoff: 6,
+    arrowhead: 0,
     ax: 0,
-    ay: -30,
+    ay: -14,
   };
-  const at = curve.feasible[1] * (curve.lift < 1 ? 0.5 : 0.75);
-  const below = { text: "not significant", showarrow: false, font: { color: "var(--muted)" } };
-  const fits = at > curve.feasible[0] && (log || curve.support(at) > 0.2 * top);
-  return fits ? [peak, { ...place(at, curve.support(at)), ...below, yshift: -26 }] : [peak];
 }
 
 export function plotCurve(curve, pins, point, log) {
@@ -101,6 +98,6 @@ export function plotCurve(curve, pins, point, log) {
   );
   if (curve) data.unshift(...curveTraces(curve));
   if (point !== null) data.push({ ...dot(point, curve.support(point), "star", 16), name: "marked point" });
-  const annotations = curve ? notes(curve, log, layout.xaxis.range) : [];
+  const annotations = curve ? [peakLabel(curve, log, layout.xaxis.range)] : [];
   return { data, layout: { ...layout, annotations, hoverdistance: -1 } };
 }

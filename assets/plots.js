@@ -59,7 +59,7 @@ function viewed(scene) {
     ...scene,
     camera: { eye: { x, y, z }, up: { x: 0, y: 0, z: 1 }, projection: { type: "orthographic" } },
     aspectmode: "manual",
-    aspectratio: { x: 1.3, y: 1.3, z: 1.3 },
+    aspectratio: { x: 1.45, y: 1.45, z: 1.45 },
     annotations: scene.annotations.filter(({ name }) => !name || facesEye(name)),
   };
 }
@@ -78,14 +78,14 @@ export function dress(id, figure) {
   }
   const style = getComputedStyle(document.documentElement);
   const zoom = +style.getPropertyValue("--zoom");
-  const size = 0.85 * parseFloat(style.fontSize);
+  const size = (innerWidth < 600 ? 0.7 : 0.85) * parseFloat(style.fontSize);
   const axis = (own) => ({
     gridcolor: "var(--rule)",
     zerolinecolor: "var(--muted)",
     fixedrange: true,
+    ticklabelstandoff: 4,
     automargin: true,
-    exponentformat: "power",
-    minexponent: 4,
+    exponentformat: (own.type === "log" ? 10 ** own.range[0] : own.range[1] - own.range[0]) < 1e-5 ? "power" : "none",
     ...(own.type === "log" && { dtick: own.range[1] - own.range[0] > 2.5 ? 1 : "D2" }),
     ...own,
     title: { standoff: 8, ...own.title },
@@ -99,7 +99,7 @@ export function dress(id, figure) {
     title: { text: escapeHtml(meta?.title ?? ""), font: { size: 1.15 * size } },
     font: { family: style.fontFamily, size, color: "var(--ink)" },
     margin: {
-      l: bare ? 0 : 4.6 * size,
+      l: bare ? 0 : 5 * size,
       r: bare ? 0 : size,
       t: (meta?.title ? 2.2 : 0.8) * size,
       b: bare ? 0 : 3.4 * size,
@@ -109,7 +109,8 @@ export function dress(id, figure) {
     hovermode: "closest",
     showlegend: false,
   };
-  return [themed({ data: figure.data, layout }, style, zoom), legend(figure), false];
+  const dressed = { data: themed(figure.data, style, zoom), layout: themed(layout, style, 1) };
+  return [dressed, legend(figure), false];
 }
 
 // A turn of either tetrahedron goes into the address, and from there to both.

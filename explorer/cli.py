@@ -50,7 +50,7 @@ def _export(link: str, output: Path, data: Path | None) -> None:
     tab = address.path.rstrip("/").rpartition("/")[2].partition(".")[0] or "curve"
     extension = output.suffix.lstrip(".").lower()
     try:
-        write_export(tab, extension, address.query, data and LocalFile(data), output)
+        write_export(tab, extension, address.query, LocalFile(data) if data else None, output)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror or error}.") from None
 

@@ -6,6 +6,8 @@ Formulas use k = ad − bc where they can, because k is computed from integers a
 from explorer.core.errors import require_choice
 from explorer.core.measures import Case, Measure, cases
 
+TYPED = "formula"  # the key of a typed measure
+
 _C = "k/n^2"
 _R = "k/((a+b)(a+c))"
 _G = "k/((a+c)(c+d))"
@@ -86,4 +88,4 @@ def find_measure(key: str) -> Measure:
 
 
 def typed_measure(formula: str, disconfirmation: str = "") -> Measure:
-    return Measure("f", "f", "your formula", cases(formula, disconfirmation))
+    return Measure(TYPED, "f", "your formula", cases(formula, disconfirmation))

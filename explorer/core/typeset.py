@@ -11,7 +11,9 @@ def latex(tree: Node, *, dots: bool = False) -> str:
 
     def wrapped(node: Node, least: int) -> str:
         text, level = write(node)
-        return text if level >= least else rf"\left({text}\right)"
+        if level >= least:
+            return text
+        return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
 
     def write(node: Node) -> tuple[str, int]:
         match node.symbol, node.operands:

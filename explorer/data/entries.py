@@ -43,7 +43,7 @@ def read_entries(source: Source, reading: Reading) -> Entries:
 
 
 def _clean(word: str) -> str:
-    return unicodedata.normalize("NFC", word.strip())
+    return unicodedata.normalize("NFC", " ".join(word.split()))
 
 
 def _baskets(source: Source, reading: Reading) -> Entries:

@@ -124,6 +124,12 @@ def plan_reading(source: Source, choices: Choices) -> Reading:
             used = tuple(pick(index, index) for index in choices.columns if index != count)
         elif unused := [f"“{names[i]}”" for i in others if i not in used and any(columns[i])]:
             notes.append(f"Left out as identifiers or measurements: {', '.join(unused[:10])}.")
+        flags = [i for i in used if {word.lower() for word in columns[i]} <= {*_TRUTH, "0", "1"}]
+        if layout == "attributes" and 2 * len(flags) > len(used):
+            notes.append(
+                "Most columns hold only true and false, and both values count as items. If only "
+                "true should, choose one-hot columns and leave out the others."
+            )
         if count != NO_COLUMN:
             notes.append(f"Each row counts as many times as its “{names[count]}” says.")
     above = sample[skip + header - 1][0] if skip + header else 0
@@ -137,7 +143,7 @@ def _key(name: str) -> str:
 
 
 def _trimmed(row: list[str]) -> list[str]:
-    cells = [cell.strip() for cell in row]
+    cells = [" ".join(cell.split()) for cell in row]
     while not cells[-1]:
         cells.pop()
     return cells
@@ -226,7 +232,7 @@ def _is_onehot(rows: Rows) -> bool:
 
 def _guess_layout(rows: Rows, widths: list[int], has_header: bool) -> str:
     if len(rows) < 2:
-        return "attributes" if has_header else "baskets"
+        return "attributes" if has_header or _named_long(rows[0]) else "baskets"
     if _named_long(rows[0]) and len(rows[0]) > 1 and not _names_slots(rows[0]):
         return "long"
     even = Counter(widths[1:]).most_common(1)[0][1] >= 0.9 * (len(widths) - 1)
@@ -268,7 +274,9 @@ def _guess_roles(layout: str, keys: list[str], columns: Rows, header: bool) -> t
         numbered = len(columns) > 1 and _numbers_rows(columns[0])
         return (0 if numbered else NO_COLUMN), NO_COLUMN, NO_COLUMN
     count = _find(_COUNT_NAME, keys)
-    weighs = count >= 0 and all(_NUMBER.match(word) for word in columns[count])
+    weighs = count >= 0 and 2 * sum(bool(_NUMBER.match(x)) for x in columns[count]) > len(
+        columns[count]
+    )
     binary = weighs and set(columns[count]) <= {"0", "1"} and keys[count] == "n"
     return NO_COLUMN, NO_COLUMN, count if weighs and not binary else NO_COLUMN
 

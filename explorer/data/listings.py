@@ -208,8 +208,6 @@ def _delimited(source: Source) -> Listing:
             "Spark, Weka or efficient-apriori wrote, or a table with those three columns. "
             "Transactions belong in the Thresholds tab."
         )
-    while not header[-1].strip():
-        header.pop()
     names = [_column(heading) for heading in header]
     if twice := next((name for name in names if name and names.count(name) > 1), None):
         raise InputError(f"Two columns are headed as {twice}. Remove or rename one of them.")

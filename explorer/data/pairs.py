@@ -103,6 +103,9 @@ def _never_together(data: Transactions, first: Codes, second: Codes) -> Pairs:
     place[frequent] = np.arange(len(frequent))
     apart = np.triu(np.ones((len(frequent) + 1,) * 2, bool), 1)
     apart[place[first], place[second]] = False
+    if data.layout == "attributes":  # two values of one column never meet, which is no news
+        column = np.array([data.items[item].partition("=")[0] for item in frequent])
+        apart[:-1, :-1] &= column[:, None] != column
     x, y = (frequent[index] for index in np.nonzero(apart[:-1, :-1]))
     chi2 = table_from_margins(data.n, 0, data.counts[x], data.counts[y]).chi2
     best = np.argsort(-chi2, kind="stable")[:_APART_PAIRS]

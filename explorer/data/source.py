@@ -6,7 +6,7 @@ import os
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
@@ -22,6 +22,12 @@ FilePath: TypeAlias = str | os.PathLike[str]
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SAVE_AS = "Save it as CSV (UTF-8) or xlsx."
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?\n', re.IGNORECASE)
+_COMMENTS = re.compile(rb'(?:(?:```\w*|"?# [^\n,;\t]*[,;\t]*)\n+)+')
+_FOOTER = re.compile(
+    rb'\n(?:```|"?(?:grand )?(?:totals?|sum):?"?[ ,;\t"]+[0-9][0-9 .,;\t"e+-]*+)[\s,;]*+\Z',
+    re.IGNORECASE,
+)
+_LONGEST_FOOTER = 200_000
 
 
 @dataclass(frozen=True)
@@ -59,9 +65,23 @@ def open_source(path: FilePath) -> Source:
     except (OSError, TypeError) as error:
         raise InputError(f"path must be a file that can be read; got {path!r} ({error}).") from None
     source = _workbook(content) if content.startswith(b"PK\x03\x04") else _text(content)
+    source = _without_trimmings(source)
     if not source.text.strip(b" \t\n,;"):
         raise InputError("The file is empty. Choose one that holds data.")
     return source
+
+
+def _without_trimmings(source: Source) -> Source:
+    """Drop comments above the data, and a total below it. Line numbers stay as they were."""
+    text, notes = source.text, source.notes
+    if heading := _COMMENTS.match(text):
+        text = b"\n" * heading[0].count(b"\n") + text[heading.end() :]
+        notes += ("The comment lines at the top were skipped.",)
+    tail = text[-_LONGEST_FOOTER:]
+    if footer := _FOOTER.search(tail):
+        text = text[: len(text) - len(tail) + footer.start() + 1]
+        notes += ("The last line is not data, and was skipped.",)
+    return replace(source, text=text, notes=notes)
 
 
 def _text(content: bytes) -> Source:

@@ -1,5 +1,6 @@
 """Transactions as a sparse matrix, and the exact count of every pair of items in them."""
 
+import unicodedata
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,22 +24,29 @@ _CHUNK = 1 << 14  # rules a pass, so that the working arrays stay in the cache
 _FEWER = "Check the layout and the columns, or leave out rare items (min_item_count)."
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name
+
+
 class Transactions:
     """Baskets of items. ``n``, ``items`` and ``pair_rules`` are public."""
 
     def __init__(self, source: Source, reading: Reading, choices: Choices) -> None:
         entries = read_entries(source, reading)
         self.notes = [*reading.notes, *entries.notes]
+        self.layout = reading.layout
         self.weights = entries.weights
         self.missing = entries.missing
         if not 0 < self.weights.sum(dtype=float) <= MAX_N:
-            raise InputError("The file must hold from 1 to 10^12 baskets. Check its count column.")
+            raise InputError(
+                "The file must hold from 1 to 10^12 baskets. Check the columns in use."
+            )
         self.n = int(self.weights.sum())
 
         occurs = np.flatnonzero(np.bincount(entries.items, minlength=len(entries.names)))
         found = [entries.names[code] for code in occurs.tolist()]
         if choices.ignore_case:
-            found = [name.casefold() for name in found]
+            found = list(map(_folded, found))
         names = sorted(set(found) | {""})
         position = {name: index for index, name in enumerate(names)}
         renumbered = np.zeros(len(entries.names), np.int32)
@@ -81,10 +89,10 @@ class Transactions:
             )
         spelled: dict[str, str] = {}
         for name in self.items:
-            if (other := spelled.setdefault(name.casefold(), name)) != name:
+            if (other := spelled.setdefault(_folded(name), name)) != name:
                 doubts.append(
-                    f"“{other}” and “{name}” differ only in letter case, and count as two items. "
-                    "Ignore letter case (ignore_case) to merge them."
+                    f"“{other}” and “{name}” differ only in letter case or form, and count as two "
+                    "items. Ignore letter case (ignore_case) to merge them."
                 )
                 break
         return doubts

@@ -8,9 +8,9 @@ FIGURE_TYPES = {"pdf": "application/pdf", "svg": "image/svg+xml", "png": "image/
 SHEET_TYPES = {"tex": "text/x-tex", "csv": "text/csv"}
 MEDIA_TYPES = FIGURE_TYPES | SHEET_TYPES
 _SIZES = {
-    "column": "one column (86 mm)",
-    "double": "two columns (178 mm)",
-    "slide": "slide (160 × 90 mm)",
+    "column": "1 column, 86 mm",
+    "double": "2 columns, 178 mm",
+    "slide": "slide, 160 mm",
 }
 
 

@@ -43,7 +43,7 @@ def solid_figure(solid: Solid) -> Json:
     if lone.any():
         dots = {"type": "scatter3d", "mode": "markers", "name": "undefined", "hoverinfo": "none"}
         dots_hover = {"meta": hover_tables(cells[:, lone], solid.values[lone])}
-        marker = {"marker": {"color": color("undefined"), "size": 3.5}}
+        marker = {"marker": {"color": color("undefined"), "size": 2.5}}
         traces.append(dots | _at(points[:, lone]) | dots_hover | marker)
     for surface in solid.surfaces:
         grid = _mesh(

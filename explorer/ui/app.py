@@ -7,7 +7,7 @@ from typing import Any
 import plotly
 from dash import Dash
 from dash.fingerprint import build_fingerprint
-from flask import Response, abort, redirect, request
+from flask import Flask, Response, abort, redirect, request
 
 from explorer import uploads
 from explorer.core.limits import MAX_FILE_BYTES
@@ -36,7 +36,7 @@ class _RelativeDash(Dash):
         parts["scripts"] = parts["scripts"].replace(
             f'src="{self.config.requests_pathname_prefix}', 'src="'
         )
-        return super().interpolate_index(*arguments, **parts)  # type: ignore[no-untyped-call]
+        return super().interpolate_index(*arguments, **parts)
 
 
 def create_app(*, network_address: str = "", lessons: Path | None = None) -> Dash:
@@ -55,7 +55,7 @@ def create_app(*, network_address: str = "", lessons: Path | None = None) -> Das
             tabs=TABS,
             assets=assets_url,
             files=files,
-            plotly=build_fingerprint("package_data/plotly.min.js", plotly.__version__, 0),  # type: ignore[no-untyped-call]
+            plotly=build_fingerprint("package_data/plotly.min.js", plotly.__version__, 0),
         ),
         update_title="",
         suppress_callback_exceptions=True,
@@ -67,7 +67,8 @@ def create_app(*, network_address: str = "", lessons: Path | None = None) -> Das
     app.renderer = "addEventListener('DOMContentLoaded', () => new DashRenderer());"
     add_layout(app)
 
-    server, prefix = app.server, app.config.routes_pathname_prefix
+    server: Flask = app.server
+    prefix = app.config.routes_pathname_prefix
     server.config.update(
         NETWORK_ADDRESS=network_address, LESSONS=lessons, MAX_CONTENT_LENGTH=MAX_FILE_BYTES
     )

@@ -22,13 +22,11 @@ class Markup(Component):
 
     _type = "Markup"
     _namespace = "explorer"
-    _prop_names = ["id", "html"]  # noqa: RUF012
-    _valid_wildcard_attributes = []  # noqa: RUF012
-    _base_nodes = ["children"]  # noqa: RUF012
 
-
-def _markup(name: str) -> Markup:
-    return Markup(id=name, html="")  # type: ignore[no-untyped-call]
+    def __init__(self, name: str) -> None:
+        self._prop_names = ["id", "html"]
+        self._valid_wildcard_attributes = []
+        super().__init__(id=name, html="")
 
 
 def _graphs(tab: str) -> list[html.Div]:
@@ -41,7 +39,7 @@ def _graphs(tab: str) -> list[html.Div]:
                     role="img",
                     **{"aria-label": description, "aria-describedby": "sentence"},  # type: ignore[arg-type]
                 ),
-                _markup(f"{name}-legend"),
+                Markup(f"{name}-legend"),
             ],
             id=f"{name}-frame",
             key=name,
@@ -64,7 +62,7 @@ def _respond(address: dict[str, Any]) -> list[Any]:
 
 
 def add_layout(app: Dash) -> None:
-    notices, controls, lead, says, more = map(_markup, REGIONS)
+    notices, controls, lead, says, more = map(Markup, REGIONS)
     picture = html.Div([lead, html.Div(id="plots"), says], id="picture")
     stores = [dcc.Store(id=name) for name in ("address", "shown", "look")]
     app.layout = html.Div([*stores, notices, html.Div([controls, picture], id="stage"), more])

@@ -28,7 +28,6 @@ _ENVIRONMENT = jinja2.Environment(
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     auto_reload=False,
-    trim_blocks=True,
     lstrip_blocks=True,
     extensions=["jinja2.ext.do"],
 )

@@ -29,7 +29,7 @@ EXAMPLES = {
     ),
     "titanic": Example("Titanic", "2,201 people from Dawson (1995)", 22),
 }
-TESTS = {"auto": "χ², or Fisher's where counts are small", "chi2": "χ² always"}
+TESTS = {"auto": "χ² or Fisher", "chi2": "χ² always"}
 MISSING_FILE = (
     "This link was made with an uploaded file, which a link does not carry, or the file has "
     "expired. Choose the file again; the settings are kept."

@@ -44,7 +44,7 @@ class Number(Field):
     @property
     def rule(self) -> str:
         kind = "a whole number" if self.whole else "a number"
-        low, high = number(self.low), number(self.high)
+        low, high = (number(x, 6, 1e7).replace("1×", "") for x in (self.low, self.high))
         return (
             f"{kind} above {low} and below {high}"
             if self.exclusive

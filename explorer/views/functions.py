@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from explorer.core import exact
-from explorer.core.catalogue import MEASURES, typed_measure
+from explorer.core.catalogue import MEASURES, TYPED, typed_measure
 from explorer.core.normalization import FORMS, NORMALIZATIONS, RAW, Function
 from explorer.core.table import Table, cells_of, table_of
 from explorer.views.fields import Choice, Count, Formula, State, param
 from explorer.views.text import UNDEFINED, Math, measure_value, number, symbols
 
-TYPED = "f"
 MEASURE_NAMES = {key: measure.name for key, measure in MEASURES.items()} | {TYPED: "your formula"}
 EXAMPLE_FORMULA = "(ad-bc)/((a+c)(c+d))"
 

@@ -11,7 +11,7 @@ from explorer.core.catalogue import RIVALS
 from explorer.core.measures import Case, Measure, is_degenerate
 from explorer.core.normalization import FORMS, NORMALIZATIONS, RAW, Function
 from explorer.core.properties import Verdict, decide
-from explorer.core.ranking import distinct_normalized
+from explorer.core.ranking import are_equal, distinct_normalized
 from explorer.core.table import Table, cells_of
 
 EX1_SEARCH_N = 8  # the tests prove each "holds" among the rivals for every n
@@ -45,12 +45,11 @@ class Cell:
 
 @lru_cache(maxsize=256)
 def facts_of(measure: Measure) -> tuple[Facts, ...]:
-    groups = distinct_normalized()
-    nine = list(dict.fromkeys(groups.values()))
+    nine = list(dict.fromkeys(distinct_normalized().values()))
     row = []
     for form in FORMS:
         function = Function(measure, form)
-        same_as = groups.get(function, function if function in nine else None)
+        same_as = next((f for f in nine if are_equal(f, function, EX1_SEARCH_N)), None)
         family = nine.index(same_as) + 1 if same_as else 0
         published = measure.key in _THEOREM_1[form] if measure in RIVALS and form != RAW else None
         row.append(

@@ -79,7 +79,7 @@ def section(field: Field, state: SpaceState) -> Chart:
     values = field.values(cells)
     marks: list[Mark] = [Map(steps, steps, values, cells, np.ones(values.shape, bool), smooth=True)]
     if state.surfaces:
-        marks.append(Line([0, 1], [0, 1], "independence", dash="dash"))
+        marks.append(Line([0, 1], [0, 1], "independence", "marker", "dash"))
         for phi in _critical_phis(state)[:1]:
             x, y = _phi_contour(phi, state.share)
             marks.append(Line(x, y, _critical_label(state), "green", "dashdot"))

@@ -5,13 +5,14 @@ from typing import ClassVar
 
 import numpy as np
 
+from explorer.core.catalogue import TYPED
 from explorer.core.floating import Floats, Ints
 from explorer.core.normalization import Function
 from explorer.core.properties import PROPERTIES
 from explorer.core.ranking import Disagreement, disagreement
 from explorer.views import maps
 from explorer.views.base import View
-from explorer.views.functions import TYPED, label
+from explorer.views.functions import label
 from explorer.views.matrix import Row, matrix, matrix_caption, matrix_columns
 from explorer.views.parts import Chart, Figure, Map, Part, Sheet
 from explorer.views.solid import CORNER_WORDS, Solid, projected
@@ -87,7 +88,7 @@ class SpaceView(View[SpaceState]):
     def plots(self) -> list[Chart] | list[Solid]:
         return self.pictures
 
-    @property
+    @cached_property
     def ranges(self) -> list[tuple[str, float, float, float]]:
         """For each picture: its name, lowest and highest value, and the share that is undefined."""
         ranges = []

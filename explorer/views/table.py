@@ -1,13 +1,14 @@
 """The table tab: one 2×2 table under every measure and normalization."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
 
-from explorer.core.catalogue import LATER, RIVALS, Z
+from explorer.core.catalogue import LATER, RIVALS, TYPED, Z
 from explorer.core.errors import InputError
 from explorer.core.normalization import FORMS, RAW, Function
 from explorer.core.properties import Verdict, decide, entailment
@@ -15,7 +16,7 @@ from explorer.core.table import Table, cells_of, nearest_whole, table_of
 from explorer.core.variants import Variant, negated_variants
 from explorer.views.base import View
 from explorer.views.curve import CurveState
-from explorer.views.functions import TYPED, TableAndMeasure, cells_text
+from explorer.views.functions import TableAndMeasure, cells_text
 from explorer.views.grid import EX1_SEARCH_N, Cell, Step, extreme_letters, grid, working
 from explorer.views.parts import (
     SERIES,
@@ -46,7 +47,11 @@ class Filled:
 def negated(name: str, negate: bool = True) -> str:
     if not negate:
         return name
-    return f"not ({name})" if " & " in name or " and " in name else f"not {name}"
+    if bracketed := re.fullmatch(r"not \(([^()]*)\)", name):
+        return bracketed[1]
+    if " & " in name or " and " in name:
+        return f"not ({name})"
+    return name[4:] if name.startswith("not ") else f"not {name}"
 
 
 class TableView(View[TableState]):

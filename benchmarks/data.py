@@ -1,0 +1,154 @@
+"""The library on large inputs. Memory is measured in a fresh process, and needs Unix."""
+
+import resource
+import subprocess
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+from scipy import sparse, stats
+
+from benchmarks.classroom import upload_and_open
+from benchmarks.common import median_seconds, report, seconds, write_orders
+from explorer import Table
+from explorer.core.catalogue import typed_measure
+from explorer.core.normalization import Function
+from explorer.core.properties import PROPERTIES, decide
+from explorer.data import read_transactions
+from tests.helpers import running_app
+
+MEMORY_CAP = 4 * 2**30
+
+
+@contextmanager
+def orders(lines):
+    with tempfile.TemporaryDirectory() as folder:
+        yield write_orders(Path(folder) / "orders.csv", lines)
+
+
+def incidence(path):
+    lines = pd.read_csv(path)
+    at = pd.factorize(lines.order)[0], pd.factorize(lines.item)[0]
+    return sparse.csr_array((np.ones(len(lines), bool), at))
+
+
+def bare(path):
+    matrix = incidence(path).astype(np.int32)
+    return (matrix.T @ matrix).nnz
+
+
+def ours(path):
+    return len(read_transactions(path).pair_rules())
+
+
+def measured(job, path, repeats):
+    psutil.Process().rlimit(resource.RLIMIT_AS, (MEMORY_CAP,) * 2)
+    try:
+        took = median_seconds(lambda: job(path), repeats)
+    except MemoryError as error:
+        return str(error) or "out of memory"
+    status = Path("/proc/self/status").read_text()
+    return took, int(status.split("VmHWM:")[1].split()[0]) / 1e6
+
+
+def alone(job, path, repeats=5):
+    """Seconds and peak GB, or what was said on running out of memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(measured, job, path, repeats).result()
+
+
+def pairs():
+    with orders(500_000) as path:
+        (baseline, _), (took, peak), rules = alone(bare, path), alone(ours, path), ours(path)
+    ratio = took / baseline
+    report(
+        f"500,000 lines to {rules:,} rules: {took:.2f} s, baseline {baseline:.2f} s, {ratio:.1f}×",
+        ratio <= 4,
+    )
+    report(f"peak memory {peak:.2f} GB", peak < 1)
+    for lines in 50_000, 5_000_000:
+        with orders(lines) as path:
+            other, peak = alone(ours, path, 3)
+        report(f"{lines:,} lines: {other:.2f} s, {other / took:.2f}× as long, {peak:.2f} GB")
+
+
+def by_mlxtend(path, miner):
+    from mlxtend import frequent_patterns
+
+    onehot = pd.DataFrame(incidence(path).toarray())
+    getattr(frequent_patterns, miner)(onehot, min_support=0.001, max_len=2)
+
+
+def by_apriori(path):
+    by_mlxtend(path, "apriori")
+
+
+def by_fpgrowth(path):
+    by_mlxtend(path, "fpgrowth")
+
+
+def mlxtend():
+    with orders(500_000) as path:
+        for job in by_apriori, by_fpgrowth:
+            result = alone(job, path, 1)
+            text = result if isinstance(result, str) else "{:.1f} s, {:.2f} GB".format(*result)
+            report(f"{job.__name__[3:]}, pairs at support 0.001, capped at 4 GiB: {text}")
+
+
+def statistics():
+    random, n, size = np.random.default_rng(0), 9835, 1_000_000
+    premise, conclusion = random.integers(20, 2500, (2, size))
+    a = np.minimum(random.poisson(1.2 * premise * conclusion / n), np.minimum(premise, conclusion))
+    cells = {"a": a, "b": conclusion - a, "c": premise - a, "d": n - premise - conclusion + a}
+    few = np.stack(list(cells.values()), axis=1)[:2000].reshape(-1, 2, 2)
+    loop = seconds(lambda: [stats.chi2_contingency(t, correction=False) for t in few]) / len(few)
+    bulk = median_seconds(lambda: Table(**cells).p_value) / size
+    ratio = loop / bulk
+    report(
+        f"χ² and p: {bulk * 1e9:.0f} ns a rule, SciPy {loop * 1e6:.0f} µs, {ratio:,.0f}× faster",
+        ratio >= 1000,
+    )
+
+    def reference():
+        return stats.hypergeom.sf(a[:20_000] - 1, n, premise[:20_000], conclusion[:20_000])
+
+    loop = seconds(reference) / 20_000
+    bulk = median_seconds(lambda: Table(**cells).fisher_p("greater"), 3) / size
+    ratio = loop / bulk
+    report(
+        f"Fisher: {bulk * 1e6:.2f} µs a rule, SciPy {loop * 1e6:.0f} µs, {ratio:.0f}× faster",
+        ratio >= 20,
+    )
+    error = np.abs(Table(**cells).fisher_p("greater")[:20_000] / reference() - 1).max()
+    report(f"largest relative difference: {error:.0e}", error < 1e-6)
+
+
+def threshold():
+    with orders(500_000) as path, running_app(stdout=subprocess.DEVNULL) as server:
+        show, counts = upload_and_open(server, path), count(1)
+        took = median_seconds(lambda: show(f"min_support={next(counts)}"), 15)
+        baseline = median_seconds(lambda: bare(path), 3)
+    text = (
+        f"moving a threshold: {took * 1000:.0f} ms, {took / baseline:.2f}× a bare read and product"
+    )
+    report(text, took < 0.3)
+
+
+def properties():
+    longest = "+".join(f"log({i}+a^2.5)/sqrt(b+c)" for i in (1, 2)) + "+sqrt(d)^n" + "+a/(b+c)" * 18
+    for text, form in (
+        ("(ad-bc)/((a+c)(c+d))", "raw"),
+        ("log(ad/(bc))", "nicod"),
+        (longest, "crupi"),
+    ):
+        function = Function(typed_measure(text), form)
+        took = seconds(lambda function=function: [decide(name, function) for name in PROPERTIES])
+        report(
+            f"ten properties of {text:.24} ({len(text)} characters, {form}): {took:.2f} s", took < 1
+        )

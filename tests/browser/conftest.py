@@ -1,0 +1,112 @@
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.helpers import launch_chromium
+
+expect.set_options(timeout=20_000)
+
+
+class User:
+    """One person's browser. Any script error, or request to another host, fails the test."""
+
+    def __init__(self, context, url):
+        self.url, self.page = url, context.new_page()
+        self.requests, self.errors = [], []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note)
+
+    def _note(self, message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.errors.append(message.text)
+
+    def open(self, link):
+        self.page.goto(f"{self.url}/{link}")
+        return self.settled()
+
+    def settled(self):
+        self.page.wait_for_selector("body[data-tab]:not(.busy)")
+        return self.page
+
+    def type(self, name, text):
+        self.page.fill(f"#field-{name}", text)
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+
+    def sees(self, text, where="main"):
+        expect(self.page.locator(where)).to_contain_text(text)
+
+    def has_in_address(self, name, value):
+        self.page.wait_for_function(
+            "([name, value]) => new URLSearchParams(location.search).get(name) === value",
+            arg=[name, value],
+        )
+
+    @property
+    def params(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def plot(self, name):
+        """The box of a plot, once it is drawn."""
+        selector = f"#{name} .js-plotly-plot"
+        self.page.wait_for_function(
+            "s => document.querySelector(s)?._fullData?.length", arg=selector
+        )
+        return self.page.locator(selector).bounding_box()
+
+    def point_at(self, name, x, y):
+        """Move the mouse to data coordinates in a flat plot."""
+        box = self.plot(name)
+        across, down = self.page.eval_on_selector(
+            f"#{name} .js-plotly-plot",
+            """({ _fullLayout: { xaxis, yaxis } }, [x, y]) =>
+               [xaxis._offset + xaxis.d2p(x), yaxis._offset + yaxis.d2p(y)]""",
+            [x, y],
+        )
+        at = box["x"] + across, box["y"] + down
+        self.page.mouse.move(*at, steps=3)
+        return at
+
+
+@pytest.fixture(scope="package")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    browser = launch_chromium(playwright)
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def new_user(browser, server):
+    users = []
+
+    def arrive(url=server, browser=browser, **options):
+        options = {"viewport": {"width": 1280, "height": 800}} | options
+        users.append(User(browser.new_context(**options), url))
+        return users[-1]
+
+    yield arrive
+    for user in users:
+        user.page.context.close()
+        assert not user.errors
+        assert not [
+            url for url in user.requests if not url.startswith((user.url, "blob:", "data:"))
+        ]
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()
+
+
+@pytest.fixture
+def phone(new_user):
+    return new_user(viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True)

@@ -1,0 +1,112 @@
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+from pytest import approx
+
+from explorer import Curve, InputError, Table
+from explorer.core.curve import largest_support, reliable_range, sample_confidences
+from explorer.core.significance import chi2_p_value
+from explorer.core.table import cells_of, nearest_whole
+from explorer.views.text import number
+
+IN_THE_BROWSER = """async (settings) => {
+  const from = (name) => import(new URL(name, document.querySelector("[type=module]").src));
+  const [{ Curve, whyNoCurve, pValue }, { number, nearestWhole }] =
+    await Promise.all([from("curve_math.js"), from("numbers.js")]);
+  return settings.map(([n, chi2, lift]) => {
+    const problem = whyNoCurve(n, chi2, lift);
+    if (problem) return { problem };
+    const curve = new Curve(n, chi2, lift), x = curve.sampleConfidences();
+    const cells = curve.cells((curve.feasible[0] + 2 * curve.feasible[1]) / 3);
+    return { ...curve, x, cells, whole: nearestWhole(cells), p: pValue(chi2),
+      y: x.map((at) => curve.support(at)), top: x.map((at) => curve.largestSupport(at)),
+      text: number(curve.peak.support, 3) };
+  });
+}"""
+
+
+def test_the_javascript_curve_is_the_python_one(user):
+    random = np.random.default_rng(7)
+    settings = np.exp(random.uniform(np.log([10, 0.1, 0.05]), np.log([1e7, 1000, 20]), (300, 3)))
+    settings = [[round(n), chi2, lift] for n, chi2, lift in settings.tolist()]
+    settings += [[100, 6, 1], [100, 6, 0], [100, 0, 2], [100, 20, 0.8], [100, 100, 2]]
+    results = user.open("curve").evaluate(IN_THE_BROWSER, settings)
+    for (n, chi2, lift), theirs in zip(settings, results, strict=True):
+        try:
+            curve = Curve(n=n, chi2=chi2, lift=lift)
+        except InputError as error:
+            assert theirs == {"problem": str(error)}
+            continue
+        x = np.array(theirs["x"])
+        assert np.abs(x[:, None] - sample_confidences(curve)).min(axis=0).max() < 1e-9
+        assert theirs["y"] == approx(curve.support(x), rel=1e-10)
+        assert theirs["top"] == approx(largest_support(curve, x))
+        assert theirs["peak"] == approx(curve.peak._asdict(), rel=1e-10)
+        assert theirs["feasible"] == approx(curve.feasible)
+        assert theirs["reliable"] == approx(reliable_range(curve))
+        assert theirs["p"] == approx(chi2_p_value(chi2), rel=1e-9, abs=0)
+        assert theirs["text"] == number(curve.peak.support, 3)
+        table = Table(**dict(zip("abcd", theirs["cells"], strict=True)))
+        assert (table.n, table.chi2, table.lift) == approx((n, chi2, lift))
+        assert tuple(theirs["whole"]) == cells_of(nearest_whole(table))
+
+
+def test_a_drag_repaints_without_requests_or_history(user):
+    page = user.open("")
+    user.sees("conf* = 0.351", "#curve-plot")
+    box = page.get_by_role("slider", name=re.compile("^lift")).bounding_box()
+    page.wait_for_load_state("networkidle")
+    requests, entries = len(user.requests), page.evaluate("history.length")
+    page.mouse.move(box["x"] + 0.65 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2, steps=8)
+    lift = page.input_value("#field-lift")
+    peak = number(Curve(n=100, chi2=6, lift=float(lift)).peak.confidence, 3)
+    assert float(lift) > 4
+    user.sees(f"conf* = {peak}", "#curve-plot")
+    user.sees(peak, "#sentence")
+    page.mouse.up()
+    user.has_in_address("lift", lift)
+    assert (len(user.requests), page.evaluate("history.length")) == (requests, entries)
+
+
+def test_exact_values_alpha_and_pins_survive_a_reload(user):
+    page = user.open("curve")
+    user.click("Pin this curve")
+    user.type("n", "20 000 000")
+    user.type("lift", "25,5")
+    user.sees("Among 20,000,000 cases, a rule with lift 25.5")
+    user.click("α = 0.01")
+    user.sees("p = 0.01")
+    user.type("alpha", "0.1%")
+    expect(page.locator("#field-chi2")).to_have_value("10.82757")
+    user.has_in_address("chi2", "10.82757")
+    page.reload()
+    user.sees("lift 25.5 has χ² = 10.83")
+    user.sees("n = 100, χ² = 6, lift = 2.5", "#curve-plot-legend")
+    user.click("Unpin")
+    user.has_in_address("pins", None)
+
+
+def test_impossible_and_bad_values_are_explained(user):
+    page = user.open("curve?n=abc&chi2=30&lift=0.8")
+    expect(page.get_by_role("alert")).to_contain_text(["n must be", "at most n(1 − lift) = 20"])
+    expect(page.locator("#curve-plot .trace")).to_have_count(0)
+    assert page.input_value("#field-n") == "abc"
+    page.get_by_role("slider", name=re.compile("^n")).press("End")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    user.sees("Among 10,000,000 cases")
+
+
+def test_a_point_opens_its_table_and_back_returns(user):
+    page = user.open("curve?lift=0.8")
+    at = user.point_at("curve-plot", 0.6, 0.2)
+    user.sees("At confidence 0.6, support 0.2")
+    page.mouse.click(*at)
+    user.has_in_address("conf", "0.6")
+    user.click("Open the nearest whole-count table", "link")
+    user.sees("disconfirms")
+    assert [user.params[cell] for cell in "abcd"] == ["20", "55", "13", "12"]
+    page.go_back()
+    user.sees("marked point")

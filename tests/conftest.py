@@ -1,0 +1,68 @@
+import html
+import os
+import re
+
+import pytest
+from hypothesis import settings
+
+from tests.helpers import SAMPLES, callback_body, running_app
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_store(tmp_path_factory):
+    os.environ["MEASURE_EXPLORER_STORE"] = str(tmp_path_factory.mktemp("store"))
+
+
+@pytest.fixture
+def samples():
+    if not SAMPLES.is_dir():
+        pytest.skip("the outside sample files are not beside the checkout")
+    return SAMPLES
+
+
+@pytest.fixture
+def file_of(tmp_path):
+    """Write lines, given with " / " between them, to a file."""
+
+    def write(text, name="data.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes((text.replace(" / ", "\n") + "\n").encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def wsgi():
+    from explorer.ui.app import create_app
+
+    return create_app().server
+
+
+@pytest.fixture
+def client(wsgi):
+    return wsgi.test_client()
+
+
+@pytest.fixture
+def show(client):
+    """The text of the page at a link, or with ``markup`` its HTML."""
+
+    def page_at(link, markup=False, client=client):
+        answer = client.post("/_dash-update-component", json=callback_body(link)).json["response"]
+        assert "failed" not in answer["shown"]["data"], link
+        page = "".join(region.get("html", "") for region in answer.values())
+        return page if markup else " ".join(html.unescape(re.sub("<[^>]*>", "", page)).split())
+
+    return page_at
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_app() as process:
+        yield process.url

@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mlxtend.frequent_patterns import association_rules, fpgrowth
+from pytest import approx
+
+from explorer import Table, check, confirmation
+from explorer.core.catalogue import CONFIRMATION_MEASURES, MEASURES, RULE_MEASURES, typed_measure
+from explorer.core.normalization import FORMS, Function
+from explorer.core.properties import PROPERTIES, decide, entailment
+from explorer.core.table import cells_of, table_of
+from tests.strategies import tables
+
+# interestMeasure() of arules 1.7.14 on the table (7, 2, 11, 30).
+ARULES = {
+    "coverage": 0.36,
+    "odds_ratio": 9.54545454545,
+    "relative_risk": 6.22222222222,
+    "yule_q": 0.810344827586,
+    "yule_y": 0.510951256682,
+    "phi": 0.407787044931,
+    "chi2": 8.31451370069,
+    "kappa": 0.366471734893,
+    "gini": 0.0490888888889,
+    "cosine": 0.549971940923,
+    "imbalance": 0.45,
+    "laplace": 0.4,
+    "D": 0.208888888889,
+    "S": 0.326388888889,
+    "R": 1.16049382716,
+}
+MLXTEND = [
+    "support",
+    "confidence",
+    "lift",
+    "leverage",
+    "conviction",
+    "certainty",
+    "jaccard",
+    "kulczynski",
+    "zhang",
+]
+
+
+def test_every_rule_measure_has_an_independent_check():
+    assert {measure.key for measure in RULE_MEASURES} <= {*ARULES, *MLXTEND}
+
+
+@pytest.mark.parametrize("key", ARULES)
+def test_against_arules(key):
+    assert float(confirmation(Table(a=7, b=2, c=11, d=30), key)) == approx(ARULES[key], rel=1e-10)
+
+
+@pytest.mark.parametrize("cells", [(7, 2, 11, 30), (3, 20, 9, 4)])
+def test_against_mlxtend(cells):
+    rows = np.repeat([[1, 1], [0, 1], [1, 0], [0, 0]], cells, axis=0)
+    rules = association_rules(fpgrowth(pd.DataFrame(rows, dtype=bool), 0.01), min_threshold=0)
+    rule = rules[rules.antecedents == frozenset([0])].iloc[0].rename({"zhangs_metric": "zhang"})
+    for key in MLXTEND:
+        assert float(confirmation(table_of(cells), key)) == approx(rule[key]), key
+
+
+@given(tables(9), st.sampled_from(list(MEASURES)), st.sampled_from(list(FORMS)))
+def test_arrays_agree_with_exact_values(t, key, form):
+    arrays = table_of([np.array([cell]) for cell in cells_of(t)])
+    exact = float(confirmation(t, key, form))
+    assert confirmation(arrays, key, form)[0] == approx(exact, nan_ok=True)
+
+
+LATER = "c1 c2 c3 c4"
+
+
+@pytest.mark.parametrize(
+    ("name", "holders"),
+    [
+        ("confirmation", f"D S M N C R G Z F A {LATER}"),
+        ("ex1", "Z F c1"),
+        ("l", "Z F"),
+        ("weak_ex1", f"S N {LATER}"),
+        ("weak_l", f"S N Z F A {LATER}"),
+        ("monotonicity", f"S N Z F A {LATER}"),
+        ("evidence_symmetry", "S M N C c3 c4"),
+        ("hypothesis_symmetry", f"D S N C Z F A {LATER}"),
+        ("inversion_symmetry", "C R c3 c4"),
+        ("evidence_hypothesis_symmetry", "S N C c3 c4"),
+    ],
+)
+def test_properties_match_an_independent_search(name, holders):
+    assert [m.key for m in CONFIRMATION_MEASURES if check(name, m.key).holds] == holders.split()
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("key", "DSMNCRG")
+def test_an_ex1_counterexample_is_real_and_small(key, form):
+    verdict = check("ex1", key, form)
+    assert verdict.holds != bool(verdict.counterexample)
+    if not verdict.holds:
+        upper, lower = verdict.counterexample
+        assert entailment(upper) > entailment(lower)
+        assert confirmation(upper, key, form) <= confirmation(lower, key, form)
+        largest = max(upper.n, lower.n)
+        assert largest <= 4 and check("ex1", key, form, max_n=max(2, largest - 1)).holds
+
+
+@pytest.mark.parametrize(
+    ("key", "formulas"),
+    [
+        ("S", ["a/(a+c) - b/(b+d)"]),
+        ("C", ["0.1*(10a/n - 10(a+c)(a+b)/n^2)"]),
+        ("Z", ["1 - cn/((a+c)(c+d))", "an/((a+b)(a+c)) - 1"]),
+        ("phi", ["(ad-bc)/(sqrt(a+b)sqrt(a+c)sqrt(b+d)sqrt(c+d))"]),
+    ],
+)
+def test_rounding_decides_no_verdict_of_a_typed_copy(key, formulas):
+    typed = Function(typed_measure(*formulas))
+    assert [decide(name, typed) for name in PROPERTIES] == [check(name, key) for name in PROPERTIES]

@@ -1,0 +1,109 @@
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from pytest import approx
+from scipy import stats
+
+from explorer import InputError, Table, confirmation, negated_variants
+from explorer.core.significance import p_cutoff
+from tests.helpers import ROOT
+from tests.strategies import tables
+
+
+@given(tables())
+def test_tests_match_scipy(t):
+    counts = [[t.a, t.c], [t.b, t.d]]
+    reference = stats.chi2_contingency(counts, correction=False)
+    assert t.chi2 == approx(reference.statistic, abs=1e-9)
+    assert t.p_value == approx(reference.pvalue, rel=1e-6)
+    e = t.expected
+    assert [e.a, e.c, e.b, e.d] == approx(reference.expected_freq.ravel())
+    assert t.chi2_is_reliable == (reference.expected_freq.min() > 5 + 1e-9)
+    for side in "greater", "less", "two-sided":
+        assert t.fisher_p(side) == approx(stats.fisher_exact(counts, side).pvalue, rel=1e-8)
+
+
+@given(tables(smallest=1))
+def test_a_rule_gives_its_table_back(t):
+    assert Table.from_rule(n=t.n, support=t.support, confidence=t.confidence, lift=t.lift) == t
+
+
+@given(tables())
+def test_the_bound_of_equation_10(t):
+    assert t.chi2 <= t.chi2_bound * (1 + 1e-12) if t.lift >= 1 else math.isnan(t.chi2_bound)
+
+
+@given(tables(12))
+def test_a_variant_is_flagged_when_lift_rises_and_support_falls(t):
+    for variant in negated_variants(t):
+        higher = confirmation(variant.table, "lift") > confirmation(t, "lift")
+        assert variant.overlooked == (higher and variant.table.a < t.a)
+
+
+def test_large_counts_neither_overflow_nor_lose_the_sign():
+    big = np.array([60000], np.int32)
+    assert Table(a=big, b=big // 3, c=big // 3, d=big).chi2 == approx([40000])
+    x = np.array([10**12])
+    assert confirmation(Table(a=x, b=x + 1, c=x - 1, d=x), "S")[0] > 0
+    assert Table(a=3 * x, b=7 * x, c=9 * x, d=21 * x).phi[0] == 0
+
+
+def test_an_empty_row_is_undefined():
+    empty = Table(a=0, b=3, c=0, d=4)
+    assert all(map(math.isnan, [empty.chi2, empty.phi, confirmation(empty, "M", "nicod")]))
+    assert confirmation(empty, "M") == 0  # its own denominator is not 0
+
+
+@pytest.mark.parametrize("value", [-1, math.nan, math.inf, "3", None, True, [1, -2]])
+def test_bad_cells_are_named(value):
+    with pytest.raises(InputError, match="^b must be"):
+        Table(a=1, b=value, c=1, d=1)
+
+
+def test_values_that_fit_no_table():
+    with pytest.raises(InputError, match="support must be at most"):
+        Table.from_rule(n=100, support=0.5, confidence=0.6, lift=2)
+
+
+def test_corrections():
+    p = np.array([0.001, 0.012, 0.016, 0.035, 0.3])
+    kept = {name: (p <= p_cutoff(p, 0.05, name, 5)).sum() for name in ("bonferroni", "holm", "bh")}
+    assert kept == {"bonferroni": 1, "holm": 3, "bh": 4}  # as R's p.adjust
+    many = np.random.default_rng(1).uniform(size=500) ** 4
+    assert np.array_equal(
+        many <= p_cutoff(many, 0.05, "bh", 500), stats.false_discovery_control(many) <= 0.05
+    )
+
+
+def test_arules_reference(samples):
+    rules = pd.read_csv(samples / "arules_reference.csv")
+    t = Table(**{cell: rules[cell].to_numpy() for cell in "abcd"})
+    ours = {
+        "chiSquared": t.chi2,
+        "chiSquared_p": t.p_value,
+        "fishersExactTest": t.fisher_p("greater"),
+    }
+    ours |= {name: getattr(t, name) for name in ("support", "confidence", "lift", "phi")}
+    names = {
+        "addedValue": "D",
+        "doc": "S",
+        "leverage": "C",
+        "varyingLiaison": "R",
+        "certainty": "G",
+    }
+    ours |= {name: confirmation(t, key) for name, key in names.items()}
+    for name, values in ours.items():
+        assert values == approx(rules[name].to_numpy(), rel=1e-8), name
+
+
+def test_the_library_loads_neither_dash_nor_pandas():
+    code = "import explorer, sys; print({'dash', 'pandas'} & set(sys.modules))"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip()
+        == "set()"
+    )

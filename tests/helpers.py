@@ -1,0 +1,70 @@
+"""What tests and benchmarks share: servers on loopback, a browser, and the outside samples."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT.parent / "shared" / "samples"
+open_url = build_opener(ProxyHandler({})).open
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def app_command(port, *options):
+    return [sys.executable, str(ROOT / "app.py"), "--no-browser", "--port", str(port), *options]
+
+
+@contextmanager
+def running(command, port, prefix="", cwd=ROOT, env=None, **options):
+    """Yields the process, with its address as ``url``, once it answers /healthz."""
+    process = subprocess.Popen(command, cwd=cwd, env=os.environ | (env or {}), **options)
+    process.url = f"http://127.0.0.1:{port}{prefix}"
+    try:
+        deadline = time.monotonic() + 90
+        while True:
+            try:
+                open_url(f"{process.url}/healthz", timeout=30).close()
+                break
+            except OSError:
+                assert process.poll() is None, "the server stopped"
+                assert time.monotonic() < deadline, "the server never answered"
+                time.sleep(0.01)
+        yield process
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def running_app(*options, port=None, **more):
+    port = port or free_port()
+    return running(app_command(port, *options), port, **more)
+
+
+def launch_chromium(playwright, *flags):
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader", *flags]
+    )
+
+
+def callback_body(link):
+    """What the page posts to show a link."""
+    tab, _, query = link.partition("?")
+    outputs = [("shown", "data"), ("plots", "children")]
+    outputs += [(region, "html") for region in ("notices", "controls", "lead", "says", "more")]
+    address = {"serial": 1, "tab": tab, "query": query, "earlier": "", "leaves": tab}
+    return {
+        "output": ".." + "...".join(f"{name}.{prop}" for name, prop in outputs) + "..",
+        "outputs": [{"id": name, "property": prop} for name, prop in outputs],
+        "inputs": [{"id": "address", "property": "data", "value": address}],
+        "changedPropIds": ["address.data"],
+    }
