@@ -20,7 +20,7 @@ let sendTimer, addressTimer;
 
 const announce = (name) => document.dispatchEvent(new Event(name));
 export const isBusy = () => Boolean(flying || waiting);
-export const redraw = () => dash_clientside.set_props("look", { data: ++serial });
+export const redraw = () => announce("redraw");
 
 export function linkTo(tab, params) {
   const query = params.toString().replaceAll("%2C", ",");

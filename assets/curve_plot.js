@@ -40,7 +40,7 @@ function axes(curves, log) {
     top = roundUp(highest * (top && highest > 0.8 * top ? 3 : 1.5));
   }
   const decade = (key) => Math.floor(Math.log10(Math.min(1, ...peaks.map((p) => p[key])) / 20));
-  const axis = (text, range) => ({ title: { text }, range, type: log ? "log" : "linear" });
+  const axis = (text, range) => ({ title: { text }, range, automargin: false, type: log ? "log" : "linear" });
   return {
     xaxis: axis("Confidence", log ? [Math.min(decade("confidence"), -3), 0] : [0, 1]),
     yaxis: axis("Support", log ? [Math.min(decade("support"), -5), 0] : [0, Math.min(top || 0.1, 1.25)]),
@@ -49,7 +49,7 @@ function axes(curves, log) {
 
 function curveTraces(curve) {
   const [low, high] = curve.feasible;
-  const { confidence, support } = curve.peak;
+  const { confidence } = curve.peak;
   const border = stretch(curve, low, high);
   const back = [...border.x].reverse();
   const area = {
@@ -70,24 +70,18 @@ function curveTraces(curve) {
     hoverable(line(stretch(curve, low, confidence), "rising side", "blue"), curve),
     hoverable(line(stretch(curve, confidence, high), "trade-off side", "orange", "dash"), curve),
     line(stretch(curve, 0, low), low ? "no table exists" : "", "muted", "dot", 2),
-    dot(confidence, support, "circle", 10),
   ];
 }
 
-function peakLabel({ peak: { confidence, support } }, log, [left, right]) {
-  const [x, y] = [confidence, support].map((value) => (log ? Math.log10(value) : value));
-  const across = (x - left) / (right - left);
+// Text on a marker redraws much faster than an annotation.
+function peakTrace({ peak: { confidence, support } }, log, [left, right]) {
+  const across = ((log ? Math.log10(confidence) : confidence) - left) / (right - left);
   return {
-    x,
-    y,
+    ...dot(confidence, support, "circle", 10),
+    mode: "markers+text",
     text: `conf* = ${number(confidence, 3)}<br>supp* = ${number(support, 3)}`,
-    xanchor: across < 0.2 ? "left" : across > 0.8 ? "right" : "center",
-    yanchor: "bottom",
-    arrowcolor: "var(--ink)",
-    arrowwidth: 1,
-    arrowhead: 0,
-    ax: 0,
-    ay: -14,
+    textposition: `top ${across < 0.2 ? "right" : across > 0.8 ? "left" : "center"}`,
+    cliponaxis: false,
   };
 }
 
@@ -98,6 +92,6 @@ export function plotCurve(curve, pins, point, log) {
   );
   if (curve) data.unshift(...curveTraces(curve));
   if (point !== null) data.push({ ...dot(point, curve.support(point), "star", 16), name: "marked point" });
-  const annotations = curve ? [peakLabel(curve, log, layout.xaxis.range)] : [];
-  return { data, layout: { ...layout, annotations, hoverdistance: -1 } };
+  if (curve) data.push(peakTrace(curve, log, layout.xaxis.range));
+  return { data, layout: { ...layout, hoverdistance: -1 } };
 }

@@ -62,7 +62,7 @@ export function Markup({ id, html }) {
   const ref = React.useRef();
   React.useLayoutEffect(() => {
     morph(ref.current, html ?? "");
-    if (!id.endsWith("-legend")) document.dispatchEvent(new Event("rendered"));
+    document.dispatchEvent(new Event("rendered"));
   }, [html]);
   return React.createElement("div", { id, ref });
 }

@@ -1,6 +1,9 @@
 // Numbers as explorer/views/text.py writes them.
 
 const raised = (text) => [...text].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻").join("");
+const formats = [];
+const format = (maximumFractionDigits) =>
+  (formats[maximumFractionDigits] ??= new Intl.NumberFormat("en-US", { maximumFractionDigits }));
 
 export function number(x, digits = 4) {
   if (!Number.isFinite(x)) return "undefined";
@@ -8,7 +11,7 @@ export function number(x, digits = 4) {
   const size = Math.abs(x);
   if (size >= 1e-4 && size < 1e15) {
     const decimals = Math.max(0, digits - 1 - Math.floor(Math.log10(size)));
-    return x.toLocaleString("en-US", { maximumFractionDigits: decimals }).replace("-", "−");
+    return format(decimals).format(x).replace("-", "−");
   }
   const [mantissa, exponent] = x.toExponential(digits - 1).split("e");
   return `${+mantissa}×10${raised(String(+exponent))}`.replace("-", "−");

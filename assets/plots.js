@@ -1,6 +1,6 @@
 // Give a figure the page's theme, size and viewpoint, and a legend that wraps like text.
 import { change, page } from "./address.js";
-import { escapeHtml } from "./markup.js";
+import { escapeHtml, morph } from "./markup.js";
 
 const RADIANS = Math.PI / 180;
 const GLYPHS = {
@@ -67,14 +67,16 @@ function viewed(scene) {
 let webGl;
 const hasWebGl = () => (webGl ??= Boolean(document.createElement("canvas").getContext("webgl")));
 
-// Returns the figure, its legend, and whether to hide it.
+// Writes the legend, and returns the figure and whether to hide it.
 export function dress(id, figure) {
-  if (!figure) return [{ data: [] }, "", true];
+  const below = document.getElementById(`${id}-legend`);
+  if (!figure || !below) return [{ data: [] }, true];
   const { scene, meta } = figure.layout;
   if (scene && !hasWebGl()) {
     const advice = "This browser has no WebGL. Sections and faces work without it.";
     const button = '<button data-set="view=section">Show a section</button>';
-    return [{ data: [] }, `<p class="warning no-plot">${advice} ${button}</p>`, false];
+    morph(below, `<p class="warning no-plot">${advice} ${button}</p>`);
+    return [{ data: [] }, false];
   }
   const style = getComputedStyle(document.documentElement);
   const zoom = +style.getPropertyValue("--zoom");
@@ -88,7 +90,7 @@ export function dress(id, figure) {
     exponentformat: (own.type === "log" ? 10 ** own.range[0] : own.range[1] - own.range[0]) < 1e-5 ? "power" : "none",
     ...(own.type === "log" && { dtick: own.range[1] - own.range[0] > 2.5 ? 1 : "D2" }),
     ...own,
-    title: { standoff: 8, ...own.title },
+    ...(own.automargin ?? { title: { standoff: 8, ...own.title } }),
   });
   const bare = scene || figure.layout.xaxis.visible === false;
   const layout = {
@@ -99,18 +101,20 @@ export function dress(id, figure) {
     title: { text: escapeHtml(meta?.title ?? ""), font: { size: 1.15 * size } },
     font: { family: style.fontFamily, size, color: "var(--ink)" },
     margin: {
-      l: bare ? 0 : 5 * size,
+      l: bare ? 0 : 5.8 * size,
       r: bare ? 0 : size,
       t: (meta?.title ? 2.2 : 0.8) * size,
-      b: bare ? 0 : 3.4 * size,
+      b: bare ? 0 : 3.6 * size,
     },
     paper_bgcolor: "var(--paper)",
     plot_bgcolor: "var(--paper)",
+    autosize: true,
     hovermode: "closest",
     showlegend: false,
   };
   const dressed = { data: themed(figure.data, style, zoom), layout: themed(layout, style, 1) };
-  return [dressed, legend(figure), false];
+  morph(below, legend(figure));
+  return [dressed, false];
 }
 
 // A turn of either tetrahedron goes into the address, and from there to both.

@@ -57,7 +57,9 @@ def slider():
         baseline = latency(page, page.get_by_role("slider"), "ArrowRight", 30)
     with running_app() as server, page_at(server.url, delay=50) as page:
         requests = []
-        page.on("request", lambda request: requests.append(request))
+        page.on(
+            "request", lambda request: request.url.startswith("http") and requests.append(request)
+        )
         control = page.get_by_role("slider", name="lift")
         ours = latency(page, control, "ArrowRight", 30)
         control.drag_to(control, target_position={"x": 20, "y": 10})
@@ -69,7 +71,8 @@ def slider():
 
 
 def download():
-    entries = """performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"""
+    entries = """performance.getEntries().filter(e => e.transferSize)
+        .map(e => [e.name, e.transferSize])"""
     sizes = []
     for start in running_baseline, running_app:
         with start() as server, page_at(server.url) as page:

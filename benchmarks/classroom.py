@@ -152,7 +152,8 @@ def cold_loads():
             begun = time.perf_counter()
             with ThreadPoolExecutor(100) as pool:
                 sizes = list(pool.map(load, range(100)))
-            text = f"{time.perf_counter() - begun:.1f} s, {sum(sizes) / 1e6:.0f} MB, {sizes.count(0)} errors"
+            took = time.perf_counter() - begun
+            text = f"{took:.1f} s, {sum(sizes) / 1e6:.0f} MB, {sizes.count(0)} errors"
             report(
                 f"{name}, 100 cold loads at once: {text}", all(sizes) if name == "ours" else None
             )

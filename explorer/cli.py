@@ -102,6 +102,7 @@ def _serve(options: argparse.Namespace) -> None:
         # On Windows, select() can watch only 512 sockets.
         connection_limit=500 if sys.platform == "win32" else _CONNECTIONS,
         asyncore_use_poll=True,
+        outbuf_overflow=4 * 2**20,  # keeps the largest script out of temporary files
         channel_timeout=30,
         cleanup_interval=5,
         max_request_body_size=MAX_FILE_BYTES + 1,
@@ -117,6 +118,7 @@ def _serve(options: argparse.Namespace) -> None:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the workers are ended too
     server.run()
+    workers.stop()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,8 +1,11 @@
 """Run slow jobs in other processes, so that they hold up nobody else's page."""
 
 import os
+import signal
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from explorer.core.errors import InputError
@@ -11,6 +14,7 @@ T = TypeVar("T")
 
 WAITING = 16  # jobs a pool may hold; the server needs more threads than all pools together
 _IDLE_SECONDS = 300
+_LONGEST_TURN = 0.08
 _in_worker = False
 
 
@@ -21,8 +25,9 @@ class BusyError(InputError):
 def _start_worker() -> None:
     global _in_worker
     _in_worker = True
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends its workers
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(15)
 
 
 class Pool:
@@ -44,6 +49,11 @@ class Pool:
         finally:
             self._places.release()
 
+    def stop(self) -> None:
+        if executor := self._executor:
+            self._executor = None
+            executor.shutdown(kill_workers=True)
+
     def _submit(self, job: Callable[..., T], arguments: tuple[object, ...]) -> T:
         import loky
 
@@ -62,3 +72,32 @@ class Pool:
 
 
 EXPORTS, SMALL_FILES, LARGE_FILES = Pool(), Pool(), Pool()
+
+
+def stop() -> None:
+    for pool in EXPORTS, SMALL_FILES, LARGE_FILES:
+        pool.stop()
+
+
+class Turns:
+    """Threads that take turns finish sooner than threads that share the interpreter.
+
+    Nobody waits for a job that turns out to be slow.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._since = 0.0
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        while not (mine := self._lock.acquire(timeout=_LONGEST_TURN)):
+            if time.monotonic() - self._since > _LONGEST_TURN:
+                break
+        if mine:
+            self._since = time.monotonic()
+        try:
+            yield
+        finally:
+            if mine:
+                self._lock.release()

@@ -35,7 +35,7 @@ def test_a_taken_port_gets_a_sentence():
 
 
 def test_the_images_commands_serve_the_wheel_outside_the_checkout(tmp_path):
-    """The Dockerfile's start and health commands, on a wheel built from the files that it copies."""
+    """The Dockerfile's start and health commands, on a wheel of the files that it copies."""
     source, site, port = tmp_path / "source", tmp_path / "site", free_port()
     source.mkdir()
     for name in re.findall("^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):

@@ -4,6 +4,7 @@ With the margins fixed, a is hypergeometric. A tail is summed outward from its f
 ratio of neighbouring terms, and stops once the terms no longer matter.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,9 @@ from explorer.core.floating import Floats, Ints, Mask
 
 ALTERNATIVES = ("greater", "less", "two-sided")
 _SAME_PROBABILITY = 1e-7  # as in R's fisher.test
-_CHUNK = 1 << 15  # tables a pass, so that the working arrays stay in the cache
-_TERMS = 1 << 18
+_CHUNK = 1 << 12  # tables a pass, so that the working arrays stay in the cache
+_TERMS = 1 << 16
+_TABULATED = 1 << 15  # up to this n, a sum of log-factorials is accurate to 1e-10
 
 
 class _Tables(NamedTuple):
@@ -87,28 +89,39 @@ def _upper_tail(tables: _Tables) -> Floats:
     tables = tables.take(rows)
     term = np.exp(_log_probability(tables))
     result[rows] = term
-    width = 2
+    width = 8
     while rows.size:
         width = max(4, min(8 * width, _TERMS // rows.size))
-        a, b, c, d = tables.shifted(np.arange(width, dtype=float)[:, None])
-        terms = term * np.cumprod(np.maximum(b * c, 0) / ((a + 1) * (d + 1)), axis=0)
+        (a, b, c, d), steps = tables, np.arange(width, dtype=float)[:, None]
+        # Once b or c is used up a ratio is 0, and so are all later terms.
+        terms = (b - steps) * (c - steps) / ((a + 1 + steps) * (d + 1 + steps))
+        terms[0] *= term
+        np.cumprod(terms, axis=0, out=terms)
         result[rows] += terms.sum(axis=0)
-        going = terms[-1] > 1e-17 * result[rows]
+        going = terms[-1] > 1e-15 * result[rows]
         rows, term, tables = rows[going], terms[-1][going], tables.take(going).shifted(width)
     return result
 
 
 def _log_probability(tables: _Tables) -> Floats:
-    """Loader's saddle-point form, which unlike a sum of log-factorials stays accurate at any n."""
-    a, b, c, d = cells = np.stack(tables)
+    a, b, c, d = cells = np.array(tables)
     n = a + b + c + d
-    margins = np.stack([a + c, b + d, a + b, c + d])
+    margins = np.array([a + c, b + d, a + b, c + d])
+    if n.max(initial=0) < _TABULATED:
+        above, below, whole = (_log_factorials()[x.astype(int)] for x in (margins, cells, n))
+        return np.asarray((above - below).sum(axis=0) - whole)
+    # Loader's saddle-point form stays accurate at any n.
     expected = margins[[0, 1, 0, 1]] * margins[[2, 2, 3, 3]] / n
     excess = tables.excess
     ratio = np.maximum(np.stack([excess, -excess, -excess, excess]) / expected, -1)
     deviance = scipy.special.xlog1py(cells, ratio)
     total: Floats = (_stirling(margins) - _stirling(cells) - deviance).sum(axis=0) - _stirling(n)
     return total
+
+
+@cache
+def _log_factorials() -> Floats:
+    return np.asarray(scipy.special.gammaln(np.arange(_TABULATED) + 1.0))
 
 
 def _stirling(x: Floats) -> Floats:

@@ -36,7 +36,7 @@ class _RelativeDash(Dash):
         parts["scripts"] = parts["scripts"].replace(
             f'src="{self.config.requests_pathname_prefix}', 'src="'
         )
-        return super().interpolate_index(*arguments, **parts)
+        return super().interpolate_index(*arguments, **parts)  # type: ignore[no-untyped-call]
 
 
 def create_app(*, network_address: str = "", lessons: Path | None = None) -> Dash:
@@ -55,6 +55,7 @@ def create_app(*, network_address: str = "", lessons: Path | None = None) -> Das
             tabs=TABS,
             assets=assets_url,
             files=files,
+            icon=(assets / "icon.svg").read_text(encoding="utf-8"),
             plotly=build_fingerprint("package_data/plotly.min.js", plotly.__version__, 0),
         ),
         update_title="",
@@ -74,7 +75,7 @@ def create_app(*, network_address: str = "", lessons: Path | None = None) -> Das
     )
     for blueprint in transfers.routes, dialogs.routes:
         server.register_blueprint(blueprint, url_prefix=prefix)
-    server.after_request(compress_and_cache)
+    compress_and_cache(server)
     uploads.sweep_regularly()
 
     @server.before_request

@@ -9,8 +9,8 @@ from flask import Blueprint, abort, current_app, request
 from explorer.core.errors import InputError
 from explorer.export.options import FIGURE_TYPES, SHEET_TYPES, Options
 from explorer.ui.lessons import all_lessons
-from explorer.ui.pages import open_view
 from explorer.ui.rendering import render
+from explorer.ui.transfers import find_upload
 from explorer.views.fields import read_form
 from explorer.views.parts import Figure
 from explorer.views.tabs import TABS
@@ -70,8 +70,9 @@ def _export() -> str:
     tab = link.path.rpartition("/")[2] or "curve"
     if tab not in TABS:
         abort(400)
-    view, page = open_view(tab, link.query)
-    state, form = page.checked(), read_form(Options, request.query_string.decode(errors="replace"))
+    state = read_form(TABS[tab].kind, link.query).checked()
+    view = TABS[tab](state, find_upload(link.query))
+    form = read_form(Options, request.query_string.decode(errors="replace"))
     parts = view.parts()
     key = form.state.part if form.state.part in parts else next(iter(parts))
     is_figure = isinstance(parts[key], Figure)

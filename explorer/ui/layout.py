@@ -6,7 +6,9 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
-from explorer.ui.pages import REGIONS, build_page, failure_page
+from explorer import workers
+from explorer.ui.pages import REGIONS, build_page
+from explorer.ui.rendering import render
 from explorer.views.tabs import TABS
 
 _GRAPH_CONFIG: Any = {
@@ -15,6 +17,7 @@ _GRAPH_CONFIG: Any = {
     "showTips": False,
     "scrollZoom": False,
 }
+_TURNS = workers.Turns()
 
 
 class Markup(Component):
@@ -26,7 +29,7 @@ class Markup(Component):
     def __init__(self, name: str) -> None:
         self._prop_names = ["id", "html"]
         self._valid_wildcard_attributes = []
-        super().__init__(id=name, html="")
+        super().__init__(id=name, html="")  # type: ignore[no-untyped-call]
 
 
 def _graphs(tab: str) -> list[html.Div]:
@@ -39,7 +42,7 @@ def _graphs(tab: str) -> list[html.Div]:
                     role="img",
                     **{"aria-label": description, "aria-describedby": "sentence"},  # type: ignore[arg-type]
                 ),
-                Markup(f"{name}-legend"),
+                html.Div(id=f"{name}-legend"),
             ],
             id=f"{name}-frame",
             key=name,
@@ -51,11 +54,12 @@ def _graphs(tab: str) -> list[html.Div]:
 def _respond(address: dict[str, Any]) -> list[Any]:
     tab = address["tab"]
     try:
-        page = build_page(tab, address["query"], address["earlier"])
+        with _TURNS.take():
+            page = build_page(tab, address["query"], address["earlier"])
     except Exception:
         logging.getLogger(__name__).exception("Could not show %s", address)
         shown = {"serial": address["serial"], "failed": True}
-        return [shown, no_update, failure_page(), *[no_update] * len(REGIONS[1:])]
+        return [shown, no_update, render("failure.html"), *[no_update] * len(REGIONS[1:])]
     shown = {"serial": address["serial"], "query": page.query, "figures": page.figures}
     graphs = no_update if address["leaves"] == tab else _graphs(tab)
     return [shown, graphs, *(page.regions[region] for region in REGIONS)]
@@ -64,7 +68,7 @@ def _respond(address: dict[str, Any]) -> list[Any]:
 def add_layout(app: Dash) -> None:
     notices, controls, lead, says, more = map(Markup, REGIONS)
     picture = html.Div([lead, html.Div(id="plots"), says], id="picture")
-    stores = [dcc.Store(id=name) for name in ("address", "shown", "look")]
+    stores = [dcc.Store(id=name) for name in ("address", "shown", "drawn")]
     app.layout = html.Div([*stores, notices, html.Div([controls, picture], id="stage"), more])
     app.callback(
         Output("shown", "data"),
@@ -75,7 +79,7 @@ def add_layout(app: Dash) -> None:
     )(_respond)
     app.clientside_callback(
         ClientsideFunction("explorer", "received"),
-        Output("look", "data"),
+        Output("drawn", "data"),
         Input("shown", "data"),
         prevent_initial_call=True,
     )
@@ -83,8 +87,7 @@ def add_layout(app: Dash) -> None:
         app.clientside_callback(
             ClientsideFunction("explorer", "draw"),
             Output(name, "figure"),
-            Output(f"{name}-legend", "html"),
             Output(f"{name}-frame", "hidden"),
-            Input("look", "data"),
+            Input("drawn", "data"),
             State(name, "id"),
         )

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from flask import current_app
-
 from explorer.core.errors import InputError
 from explorer.views.base import View
 from explorer.views.table import TableView
@@ -74,12 +72,12 @@ def all_lessons(folder: Path | None) -> list[Lesson]:
     return [lesson for lesson in map(_read, paths) if lesson.steps]
 
 
-def current_step(params: dict[str, str], view: View[Any]) -> Progress | str:
+def current_step(params: dict[str, str], view: View[Any], folder: Path | None) -> Progress | str:
     """Where the link is in a lesson, or else what is wrong with that, if anything."""
     if "lesson" not in params:
         return ""
     try:
-        lessons = {lesson.key: lesson for lesson in all_lessons(current_app.config["LESSONS"])}
+        lessons = {lesson.key: lesson for lesson in all_lessons(folder)}
     except InputError as error:
         return str(error)
     if not (lesson := lessons.get(params["lesson"])):

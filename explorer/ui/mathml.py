@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from explorer.core.measures import Case
 from explorer.core.typeset import latex
@@ -29,13 +29,13 @@ def formula(case: Case, dots: bool = False) -> Markup:
 def arithmetic(case: Case, cells: Sequence[Fraction | float]) -> Markup:
     """The formula with these cells in place of the letters."""
 
-    def written(letter: re.Match[str]) -> str:
-        value = [*cells, sum(cells)]["abcdn".index(letter[1])]
+    written = str(formula(case, dots=True))
+    for letter, value in zip("abcdn", [*cells, sum(cells)], strict=True):
         exact = isinstance(value, Fraction) and value.denominator != 1
         text = measure_value(value, fractions=True) if exact else number(value, 6)
-        return f"<mn>{escape(text if value >= 0 and not exact else f'({text})')}</mn>"
-
-    return Markup(re.sub("<mi>([abcdn])</mi>", written, str(formula(case, dots=True))))
+        text = f"({text})" if exact or text.startswith("−") else text
+        written = written.replace(f"<mi>{letter}</mi>", f"<mn>{text}</mn>")
+    return Markup(written)
 
 
 def condition(case: Case) -> str:

@@ -1,8 +1,9 @@
 """From a tab and a query string to the HTML of each region and the figures."""
 
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import parse_qsl
+
+from flask import current_app
 
 from explorer.figures.common import Json
 from explorer.figures.flat import flat_figure
@@ -10,8 +11,7 @@ from explorer.figures.solid import solid_figure
 from explorer.ui.lessons import current_step
 from explorer.ui.rendering import render, render_regions
 from explorer.ui.transfers import find_upload
-from explorer.views.base import View
-from explorer.views.fields import Form, read_form
+from explorer.views.fields import read_form
 from explorer.views.solid import Solid
 from explorer.views.tabs import TABS
 
@@ -25,24 +25,16 @@ class Page:
     query: str  # the values in use, which differ from those asked for if one was bad
 
 
-def open_view(tab: str, query: str, earlier: str = "") -> tuple[View[Any], Form[Any]]:
+def build_page(tab: str, query: str, earlier: str) -> Page:
     form = read_form(TABS[tab].kind, query, earlier)
-    return TABS[tab](form.state, find_upload(query)), form
-
-
-def build_page(tab: str, query: str, earlier: str = "") -> Page:
-    view, form = open_view(tab, query, earlier)
+    view = TABS[tab](form.state, find_upload(query))
     placed: set[str] = set()  # the fields whose problems the template shows beside them
     regions = render_regions(f"tabs/{tab}.html", REGIONS[1:], view=view, form=form, placed=placed)
     regions["notices"] = render(
         "notices.html",
         form=form,
         placed=placed,
-        lesson=current_step(dict(parse_qsl(query)), view),
+        lesson=current_step(dict(parse_qsl(query)), view, current_app.config["LESSONS"]),
     ).strip()
     figures = [solid_figure(p) if isinstance(p, Solid) else flat_figure(p) for p in view.plots()]
     return Page(regions, dict(zip(view.graphs, figures, strict=False)), form.state.query)
-
-
-def failure_page() -> str:
-    return render("failure.html")

@@ -13,6 +13,7 @@ from explorer.core.properties import PROPERTIES
 from explorer.core.significance import TABLE_3_LEVELS, critical_value
 from explorer.core.table import cells_of
 from explorer.ui import mathml
+from explorer.ui.grid_cells import grid_cells, symbol
 from explorer.views import functions, matrix, text
 from explorer.views.curve import MAX_PINS
 from explorer.views.datasets import EXAMPLES
@@ -34,6 +35,7 @@ _ENVIRONMENT = jinja2.Environment(
 _FILTERS = text.number, text.measure_value, text.p_value, text.p_equals, text.percent, text.counted
 _ENVIRONMENT.filters |= {function.__name__: function for function in _FILTERS} | {
     "plain": text.plain,
+    "symbol": symbol,
     "negated": negated,
     "cells": cells_of,
     "cells_text": functions.cells_text,
@@ -57,6 +59,7 @@ _ENVIRONMENT.globals |= {
     "cell_params": _cell_params,
     "critical_value": critical_value,
     "functions": functions,
+    "grid_cells": grid_cells,
     "limits": limits,
     "mathml": mathml,
     "matrix": matrix,

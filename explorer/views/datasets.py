@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.core.errors import InputError
-from explorer.core.recovery import Fit, Interval, Printed, p_range
 from explorer.uploads import DataFile, LocalFile
 from explorer.views.fields import Choice, Number, State, Text, param
 
@@ -95,16 +94,3 @@ def rules_of_example(file: DataFile) -> "RuleList":
     rules = rules[rules.a >= EXAMPLES[file.path.stem].least_count].rename(columns={"a": "count"})
     text = rules.sort_values(["antecedent", "consequent"]).to_csv(index=False, float_format="%.17g")
     return parse_rules(Source(text.encode()))
-
-
-@dataclass(frozen=True)
-class Tested:
-    printed: Printed
-    fit: Fit
-    p: Interval
-
-
-def tested_rules(file: DataFile, is_example: bool, n: int) -> Tested:
-    rules = file.derived(rules_of_example if is_example else rules_in_file)
-    printed, fit = rules.printed(n), rules.fit(n)
-    return Tested(printed, fit, p_range(printed, fit))

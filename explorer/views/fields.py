@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 from explorer.core.errors import InputError
@@ -142,7 +142,7 @@ def param(field: Field, default: T, *, always: bool = False) -> T:
 
 @dataclass(frozen=True)
 class State:
-    tab: ClassVar[str]
+    tab = ""
 
     @classmethod
     def implied(cls, given: dict[str, str]) -> dict[str, str]:
@@ -164,7 +164,7 @@ class State:
 
 
 def _specs(kind: type[State]) -> dict[str, dataclasses.Field[Any]]:
-    return {spec.name: spec for spec in dataclasses.fields(kind)}
+    return kind.__dataclass_fields__
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from explorer.core import exact
 from explorer.core.catalogue import MEASURES, TYPED, typed_measure
-from explorer.core.normalization import FORMS, NORMALIZATIONS, RAW, Function
+from explorer.core.normalization import FORMS, RAW, Function
 from explorer.core.table import Table, cells_of, table_of
 from explorer.views.fields import Choice, Count, Formula, State, param
 from explorer.views.text import UNDEFINED, Math, measure_value, number, symbols
@@ -50,12 +50,6 @@ def function_params(function: Function) -> dict[str, str]:
         texts = [case.formula for case in function.measure.cases]
         params |= dict(zip(("formula", "disconfirmation"), texts, strict=False))
     return params
-
-
-def symbol(function: Function) -> tuple[str, str]:
-    """A letter and a subscript, as on the slides: ("D", "N") for D under Nicod."""
-    subscript = "" if function.form == RAW else NORMALIZATIONS[function.form].subscript
-    return function.measure.name, subscript
 
 
 def label(function: Function) -> Math:

@@ -13,9 +13,9 @@ from explorer.core.recovery import Interval
 from explorer.core.significance import chi2_p_value, p_cutoff
 from explorer.core.table import Table, cells_of, table_of
 from explorer.core.variants import negated_variants
-from explorer.views.datasets import Tested
 from explorer.views.rules_state import RulesState
 from explorer.views.table import negated
+from explorer.views.tested import Tested, in_chunks, possible_tables
 
 if TYPE_CHECKING:
     from explorer.data.rules import RuleList
@@ -74,28 +74,13 @@ class Judgement:
         cases = [self.tested.fit.tables == 0, np.isnan(self.p.low), surely, maybe]
         return np.select(cases, [UNFIT, UNDEFINED, SIGNIFICANT, UNSURE], INSIGNIFICANT)
 
-    def _tables(self, rows: Ints) -> list[Table]:
-        """A typical table of each rule, then those at the corners of what its digits allow."""
-        typical = table_of(self.tested.fit.cells[:, rows])
-        if self.exact[rows].all():
-            return [typical]
-        return [typical] + [
-            table_of(np.where(self.exact[rows], cells_of(typical), cells_of(corner)))
-            for corner in self.tested.printed.take(rows).corners()
-        ]
-
     @cached_property
     def negative(self) -> Mask:
         return np.asarray(self.rules.columns["lift"].values < 1)
 
-    @cached_property
+    @property
     def overlooked(self) -> Mask:
-        """Whether Theorem 5.1 or B.1 applies, whichever table is the true one."""
-        holds = self.tested.fit.chi2.low > 0
-        for table in self._tables(np.arange(self.size)):
-            first, _, both = negated_variants(table)
-            holds &= np.where(self.negative, np.asarray(first.overlooked), both.overlooked)
-        return np.asarray(holds)
+        return self.tested.overlooked
 
     @cached_property
     def has_variant(self) -> Mask:
@@ -131,12 +116,20 @@ class Judgement:
             return np.asarray(
                 (rules.support(n) if name == "support" else rules.columns[name].values)[rows]
             )
+        return np.asarray(in_chunks(lambda some: self._estimates(name, some, variant), rows))
+
+    def _estimates(self, name: str, rows: Ints, variant: bool) -> Floats:
         value: Callable[[Table], Floats] = (
             (lambda table: self.function.float_values(cells_of(table)))
             if name == "measure"
             else (lambda table: getattr(table, name))
         )
-        values = np.stack([value(self._shown(t, rows, variant)) for t in self._tables(rows)])
+        values = np.stack(
+            [
+                value(self._shown(t, rows, variant))
+                for t in possible_tables(self.tested.printed, self.tested.fit, rows)
+            ]
+        )
         spread = np.fmax.reduce(values) - np.fmin.reduce(values)
         with np.errstate(all="ignore"):
             scale = 10.0 ** np.rint(-np.log10(spread))

@@ -18,7 +18,6 @@ from explorer.views.datasets import (
     data_file,
     rules_in_file,
     rules_of_example,
-    tested_rules,
 )
 from explorer.views.functions import label
 from explorer.views.judgement import UNFIT, Judgement
@@ -35,6 +34,7 @@ from explorer.views.parts import (
 )
 from explorer.views.rules_state import VERDICTS, RulesState
 from explorer.views.scatter import describe, thinned, thinning_note
+from explorer.views.tested import tested_rules
 from explorer.views.text import Math, between, formula, number, p_value, symbols
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 from explorer.core.catalogue import LATER, RIVALS, TYPED, Z
@@ -42,6 +42,15 @@ class Filled:
 
     table: Table | None
     problem: str = ""
+
+
+@lru_cache(maxsize=64)
+def _filled(n: int, *values: float) -> Filled:
+    support, confidence, lift = (Fraction(x).limit_denominator(10**10) for x in values)
+    try:
+        return Filled(Table.from_rule(n=n, support=support, confidence=confidence, lift=lift))
+    except InputError as error:
+        return Filled(None, f"No table has these values: {error}")
 
 
 def negated(name: str, negate: bool = True) -> str:
@@ -116,7 +125,7 @@ class TableView(View[TableState]):
     def extreme_letters(self) -> str:
         return extreme_letters(self.state.normalization, self.direction > 0)
 
-    @property
+    @cached_property
     def wrong_extremes(self) -> int:
         return sum(cell.extreme_is_right is False for row in self.rivals for cell in row)
 
@@ -125,7 +134,7 @@ class TableView(View[TableState]):
         cells = (cell for row in self.rivals for cell in row)
         return any(cell.facts.published and cell.extreme_is_right is False for cell in cells)
 
-    @property
+    @cached_property
     def families(self) -> dict[Function, list[Cell]]:
         """The distinct normalized functions, each with the cells that hold it."""
         families: dict[Function, list[Cell]] = {}
@@ -165,16 +174,7 @@ class TableView(View[TableState]):
     @property
     def filled(self) -> Filled:
         state = self.state
-        support, confidence, lift = (
-            Fraction(x).limit_denominator(10**10)
-            for x in (state.support, state.confidence, state.lift)
-        )
-        try:
-            return Filled(
-                Table.from_rule(n=state.n, support=support, confidence=confidence, lift=lift)
-            )
-        except InputError as error:
-            return Filled(None, f"No table has these values: {error}")
+        return _filled(state.n, state.support, state.confidence, state.lift)
 
     @property
     def curve_link(self) -> str:

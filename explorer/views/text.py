@@ -83,9 +83,9 @@ def number(value: float | Fraction, digits: int = 4, in_full_below: float = 1e15
 def measure_value(value: float | Fraction, fractions: bool = False) -> str:
     if fractions and isinstance(value, Fraction) and max(value.as_integer_ratio()) < 10**40:
         return str(value).replace("-", "−")
-    if abs(value) != 1 and abs(abs(float(value)) - 1) < 5e-4:
-        return "≈" + number(value, 3)  # ±1 means entailment or refutation, so it must be exact
-    return number(value, 3)
+    x = float(value)
+    # ±1 means entailment or refutation, so a value that only rounds to it says so.
+    return "≈" * (abs(abs(x) - 1) < 5e-4 and abs(value) != 1) + number(x, 3)
 
 
 def p_value(p: float) -> str:

@@ -69,6 +69,11 @@ def test_a_drag_repaints_without_requests_or_history(user):
     page.mouse.up()
     user.has_in_address("lift", lift)
     assert (len(user.requests), page.evaluate("history.length")) == (requests, entries)
+    page.set_viewport_size({"width": 1000, "height": 700})
+    page.wait_for_function("document.querySelector('.js-plotly-plot')._fullLayout.width < 700")
+    user.point_at("curve-plot", 0.8, 0.01)
+    user.sees("Confidence 0.", ".readout")
+    user.sees(f"conf* = {peak}", "#curve-plot")
 
 
 def test_exact_values_alpha_and_pins_survive_a_reload(user):

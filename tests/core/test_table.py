@@ -61,7 +61,7 @@ def test_an_empty_row_is_undefined():
 
 @pytest.mark.parametrize("value", [-1, math.nan, math.inf, "3", None, True, [1, -2]])
 def test_bad_cells_are_named(value):
-    with pytest.raises(InputError, match="^b must be"):
+    with pytest.raises(InputError, match=r"^b must be"):
         Table(a=1, b=value, c=1, d=1)
 
 

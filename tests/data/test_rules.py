@@ -12,7 +12,7 @@ from tests.strategies import tables
 # Each is the rule tea ⇒ milk, whose table is (31, 20, 10, 39).
 FORMATS = {
     "plain": "antecedent,consequent,support,confidence,lift / tea,milk,0.31,0.756,1.483",
-    "semicolons": "My rules /  / LHS;RHS;Support;Confidence;Lift; / tea;milk;0,31;0,756;1,483; / ;;;",
+    "semicolons": "Rules /  / LHS;RHS;Support;Confidence;Lift; / tea;milk;0,31;0,756;1,483; / ;;",
     "percentages": "rule\tsupport\tconfidence\tlift / tea => milk\t31%\t75.6%\t1.483",
     "index last": "count,lift,confidence,rules, / 31,1.483,0.756,{tea} => {milk},1",
     "mlxtend": "antecedents,consequents,antecedent support,consequent support,support,confidence,"

@@ -140,7 +140,7 @@ def test_what_is_no_data(tmp_path, content, words):
 
 def test_too_many_pairs_are_refused_before_multiplying(file_of):
     data = read_transactions(file_of(",".join(f"i{i}" for i in range(20_000))), "baskets")
-    with pytest.raises(InputError, match="too large to count every pair.*rare items"):
+    with pytest.raises(InputError, match=r"too large to count every pair.*rare items"):
         data.pair_rules()
 
 
