@@ -3,7 +3,7 @@ import { change, page } from "./address.js";
 import { Curve, pValue, whyNoCurve } from "./curve_math.js";
 import { plotCurve, resetAxis, setting } from "./curve_plot.js";
 import { escapeHtml, morph } from "./markup.js";
-import { nearestWhole, number, pEquals, tableQuery } from "./numbers.js";
+import { cellsText, nearestWhole, number, pEquals, tableQuery } from "./numbers.js";
 import { readers } from "./pointing.js";
 
 function current() {
@@ -99,7 +99,7 @@ readers["curve-plot"] = {
     const isPinned = setting(meta.curve) !== setting(current().curve ?? {});
     fill("point", pointTable(meta.curve, x));
     return {
-      text: `Confidence ${number(x, 3)}: a, b, c, d = ${cells.map((n) => number(n, 3)).join(", ")}.`,
+      text: `Confidence ${number(x, 3)}: ${cellsText(cells, 3)}.`,
       link: `table?${tableQuery(nearestWhole(cells))}`,
       choose: () => isPinned || change([["conf", String(x)]], { local: true }),
     };

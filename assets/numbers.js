@@ -33,4 +33,7 @@ export function nearestWhole(cells) {
   return whole;
 }
 
+export const cellsText = (cells, digits) =>
+  `a, b, c, d = ${cells.map((cell) => number(cell, digits).replaceAll(",", "")).join(", ")}`;
+
 export const tableQuery = ([a, b, c, d]) => `a=${a}&b=${b}&c=${c}&d=${d}`;

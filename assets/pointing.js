@@ -1,6 +1,6 @@
 // Pointing at a plot describes the point under it, and a click opens that point.
 import { change, page, parseChanges, visit } from "./address.js";
-import { number, tableQuery } from "./numbers.js";
+import { cellsText, number, tableQuery } from "./numbers.js";
 import { followCamera } from "./plots.js";
 
 const MEASURE_PARAMS = ["measure", "normalization", "formula", "disconfirmation"];
@@ -34,7 +34,7 @@ function readTable(meta, index, id) {
     params.set("measure", page.values.get("versus"));
     params.set("normalization", page.values.get("versus_normalization") ?? "raw");
   }
-  const text = `a, b, c, d = ${cells.map((cell) => number(cell)).join(", ")}: ${number(value, 3)}.`;
+  const text = `${cellsText(cells, 4)}: ${number(value, 3)}.`;
   return { text, link: `table?${params}` };
 }
 

@@ -1,5 +1,6 @@
 """Run slow jobs in other processes, so that they hold up nobody else's page."""
 
+import atexit
 import os
 import signal
 import threading
@@ -74,6 +75,7 @@ class Pool:
 EXPORTS, SMALL_FILES, LARGE_FILES = Pool(), Pool(), Pool()
 
 
+@atexit.register
 def stop() -> None:
     for pool in EXPORTS, SMALL_FILES, LARGE_FILES:
         pool.stop()

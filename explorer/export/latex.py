@@ -33,11 +33,16 @@ def latex_text(text: str) -> str:
     return re.sub(r"([-!?`'])(?=[-`'])", r"\1{}", _ENCODER.unicode_to_latex(" ".join(text.split())))
 
 
-def _alignment(column: Column, share: float) -> str:
+def _is_wrapped(column: Column) -> bool:
     texts = [column.heading or column.key, *([] if column.show else column.values)]
-    if all(isinstance(text, Math) or len(text) <= _WIDEST_UNWRAPPED for text in texts):
-        return "r" if column.show else "l"
-    return rf"p{{{share:.2f}\linewidth}}"
+    return any(not isinstance(text, Math) and len(text) > _WIDEST_UNWRAPPED for text in texts)
+
+
+def _cells(column: Column) -> list[str]:
+    texts = [column.heading or column.key, *map(column.show or (lambda text: text), column.values)]
+    # Unlike \raggedright, this leaves the end of a row alone.
+    ragged = r"\rightskip=0pt plus 4em " * _is_wrapped(column)
+    return [ragged + latex_text(text) for text in texts]
 
 
 def latex_table(sheet: Sheet, link: str) -> str:
@@ -48,11 +53,12 @@ def latex_table(sheet: Sheet, link: str) -> str:
             f"A LaTeX table may have {MAX_LATEX_ROWS:,} rows, and this one has more. "
             "Filter it, or download it as CSV."
         )
-    cells = [map(column.show or (lambda text: text), column.values) for column in columns]
-    rows = [[column.heading or column.key for column in columns], *zip(*cells, strict=True)]
-    heading, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
-    wrapped = sum(_alignment(column, 1).startswith("p") for column in columns)
-    layout = "@{}" + "".join(_alignment(c, min(0.25, 0.8 / (wrapped + 2))) for c in columns) + "@{}"
+    heading, *body = (" & ".join(row) + r" \\" for row in zip(*map(_cells, columns), strict=True))
+    width = min(0.3, 0.9 / (sum(map(_is_wrapped, columns)) + 2))
+    alignments = (
+        rf"p{{{width:.2f}\linewidth}}" if _is_wrapped(c) else "lr"[bool(c.show)] for c in columns
+    )
+    layout = "@{}" + "".join(alignments) + "@{}"
     caption = rf"\caption{{{latex_text(sheet.caption)}}}"
     tight = [r"\footnotesize\setlength{\tabcolsep}{3.5pt}"] * (len(columns) > 6)
     head = [r"\toprule", heading, r"\midrule"]

@@ -57,7 +57,7 @@ def label(function: Function) -> Math:
 
 
 def cells_text(table: Table) -> str:
-    return ", ".join(number(cell, 6) for cell in cells_of(table))
+    return ", ".join(number(cell, 6).replace(",", "") for cell in cells_of(table))
 
 
 def ranked_value(function: Function, table: Table) -> str:

@@ -166,8 +166,15 @@ class Screening:
                 for name in ("support", "confidence", "lift", *cells)
             ),
             *[Column("chi2", table.chi2, show=str)] * bool(cells),
-            Column("p_value", self._p(self.pairs, rules // 2), show=lambda p: formula(p_value(p))),
-            Column("test", np.array(["chi2", "Fisher"], object)[fisher.astype(int)]),
+            Column(
+                "p_value",
+                self._p(self.pairs, rules // 2),
+                formula("p"),
+                lambda p: formula(p_value(p)),
+            ),
+            Column(
+                "test", np.array(["chi2" if cells else "χ²", "Fisher"], object)[fisher.astype(int)]
+            ),
             Column("status", status),
         ]
 

@@ -26,7 +26,7 @@ def miner_snippets(n: int, count: int, confidence: float, lift: float) -> dict[s
         "Weka": (
             f"# {note}. Weka takes one metric, so check lift in its output.\n"
             "java -cp weka.jar weka.associations.Apriori -t data.arff -N 1000000 \\\n"
-            f"  -U {weka_support} -M {weka_support} -T 0 -C {least_confidence}\n"
+            f"  -D 1 -M {weka_support} -T 0 -C {least_confidence}\n"
         ),
         "Spark": (
             "from pyspark.ml.fpm import FPGrowth\n\n"

@@ -174,7 +174,8 @@ class ThresholdsView(View[ThresholdsState]):
             raise InputError(problem)
         setting = (
             f"$n = {number(self.n)}$, $α = {number(state.alpha)}$ over ${number(state.tests)}$ "
-            f"test(s), $lift ≥ {number(state.min_lift)}$, $conf ≥ {number(state.min_confidence)}$ "
+            f"test{'s' * (state.tests > 1)}, $lift ≥ {number(state.min_lift)}$, "
+            f"$conf ≥ {number(state.min_confidence)}$ "
             f"and a count of at least ${number(self.count)}$"
         )
         caption = Math(f"Thresholds for {setting}. {self.thinning}".strip())
