@@ -14,7 +14,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.common import report, running_baseline, seconds, write_orders
-from tests.helpers import callback_body, open_url, running_app
+from tests.helpers import callback_body, free_port, gunicorn_command, open_url, running, running_app
 
 PAUSE, EDITS = 2, 10
 HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
@@ -80,15 +80,25 @@ def students():
             )
         )
     with running_app(stdout=subprocess.DEVNULL) as server:
-        for size in range(100, 601, 50):
-            p95, errors = room(server, size, table_edit)
-            holds = p95 < 300 and not errors
-            report(
-                f"{size} students: p95 {p95:.0f} ms, {errors} errors",
-                holds if size == 100 else None,
-            )
-            if not holds:
-                break
+        fill_up(server, "the command", 25)
+    port = free_port()
+    with running(
+        gunicorn_command(port, "--threads", "56", "--keep-alive", "30"),
+        port,
+        stderr=subprocess.DEVNULL,
+    ) as server:
+        room(server, 20, table_edit)  # so that both workers have loaded
+        fill_up(server, "gunicorn with 2 workers", 50)
+
+
+def fill_up(server, name, step):
+    for size in range(100, 401, step):
+        p95, errors = room(server, size, table_edit)
+        holds = p95 < 300 and not errors
+        text = f"{name}, {size} students: p95 {p95:.0f} ms, {errors} errors"
+        report(text, holds if size == 100 else None)
+        if not holds:
+            return
 
 
 def upload_and_open(server, path):
@@ -121,9 +131,9 @@ def heavy_jobs():
             (upload, [lambda: upload_and_open(server, orders)]),
         ):
             with ThreadPoolExecutor(len(jobs)) as pool:
-                running = [pool.submit(seconds, job) for job in jobs]
+                started = [pool.submit(seconds, job) for job in jobs]
                 p95, errors = room(server, 100, table_edit)
-                took = max(job.result() for job in running)
+                took = max(job.result() for job in started)
             report(
                 f"during {name} ({took:.0f} s): p95 {p95:.0f} ms, {errors} errors",
                 p95 < 300 and not errors,

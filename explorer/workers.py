@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 WAITING = 16  # jobs a pool may hold; the server needs more threads than all pools together
 _IDLE_SECONDS = 300
-_LONGEST_TURN = 0.08
+_LONGEST_TURN = 0.15
 _in_worker = False
 
 
@@ -93,9 +93,9 @@ class Turns:
 
     @contextmanager
     def take(self) -> Iterator[None]:
-        while not (mine := self._lock.acquire(timeout=_LONGEST_TURN)):
-            if time.monotonic() - self._since > _LONGEST_TURN:
-                break
+        mine = self._lock.acquire(blocking=False)
+        while not mine and (left := self._since + _LONGEST_TURN - time.monotonic()) > 0:
+            mine = self._lock.acquire(timeout=left)
         if mine:
             self._since = time.monotonic()
         try:

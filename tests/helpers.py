@@ -24,6 +24,11 @@ def app_command(port, *options):
     return [sys.executable, str(ROOT / "app.py"), "--no-browser", "--port", str(port), *options]
 
 
+def gunicorn_command(port, *options):
+    options = "--no-control-socket", "--workers", "2", "--bind", f"127.0.0.1:{port}", *options
+    return [sys.executable, "-m", "gunicorn", *options, "app:server"]
+
+
 @contextmanager
 def running(command, port, prefix="", cwd=ROOT, env=None, **options):
     """Yields the process, with its address as ``url``, once it answers /healthz."""

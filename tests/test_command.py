@@ -13,7 +13,15 @@ import psutil
 import pytest
 
 from explorer import cli
-from tests.helpers import ROOT, callback_body, free_port, open_url, running, running_app
+from tests.helpers import (
+    ROOT,
+    callback_body,
+    free_port,
+    gunicorn_command,
+    open_url,
+    running,
+    running_app,
+)
 
 
 def test_it_listens_on_loopback_only_by_default():
@@ -65,16 +73,7 @@ def test_the_images_commands_serve_the_wheel_outside_the_checkout(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="gunicorn does not run on Windows")
 def test_several_workers_share_an_upload():
     port = free_port()
-    options = ["--no-control-socket", "--workers", "2", "--max-requests", "2"]
-    command = [
-        sys.executable,
-        "-m",
-        "gunicorn",
-        *options,
-        "--bind",
-        f"127.0.0.1:{port}",
-        "app:server",
-    ]
+    command = gunicorn_command(port, "--max-requests", "2")
     fetch = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
     with running(command, port) as process:
         key = (

@@ -15,6 +15,7 @@ from explorer.core.floating import Floats, Ints, Mask
 ALTERNATIVES = ("greater", "less", "two-sided")
 _SAME_PROBABILITY = 1e-7  # as in R's fisher.test
 _CHUNK = 1 << 12  # tables a pass, so that the working arrays stay in the cache
+_LISTED = 2000
 _TERMS = 1 << 16
 _TABULATED = 1 << 15  # up to this n, a sum of log-factorials is accurate to 1e-10
 
@@ -47,6 +48,8 @@ def fisher_p(a: Floats, b: Floats, c: Floats, d: Floats, alternative: str) -> Fl
     tables = _Tables(a, b, c, d)
     p = np.ones(len(a))
     proper = np.flatnonzero((a + b) * (a + c) * (b + d) * (c + d) > 0)
+    if len(p) == len(proper) == 1 and min(a[0], d[0]) + min(b[0], c[0]) < _LISTED:
+        return np.array([_by_listing(tables, alternative)])
     for start in range(0, len(proper), _CHUNK):
         rows = proper[start : start + _CHUNK]
         part = tables.take(rows)
@@ -55,6 +58,15 @@ def fisher_p(a: Floats, b: Floats, c: Floats, d: Floats, alternative: str) -> Fl
         else:
             p[rows] = _greater(part.mirrored(alternative == "less"))
     return np.minimum(p, 1.0)
+
+
+def _by_listing(table: _Tables, alternative: str) -> float:
+    """For one small table, listing all with its margins is quicker than searching."""
+    steps = np.arange(-min(table.a[0], table.d[0]), min(table.b[0], table.c[0]) + 1)
+    logs = _log_probability(table.shifted(steps))
+    as_unlikely = logs <= logs[steps == 0] + _SAME_PROBABILITY
+    counted = {"greater": steps >= 0, "less": steps <= 0, "two-sided": as_unlikely}[alternative]
+    return min(1.0, float(np.exp(logs[counted]).sum()))
 
 
 def _greater(tables: _Tables) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from explorer.core import exact
 from explorer.core.catalogue import MEASURES
 from explorer.core.errors import InputError, require_choice
 from explorer.core.fisher import ALTERNATIVES, fisher_p
@@ -165,8 +166,16 @@ class Table:
     def _variables(self) -> dict[str, Floats]:
         return variables(self._cells)
 
+    @cached_property
+    def _exact_point(self) -> exact.Point | None:
+        is_exact = all(isinstance(cell, int | Fraction) for cell in self._cells)
+        return exact.point(self._cells) if is_exact else None
+
     def _measure(self, key: str) -> Numbers:
-        return _plain(MEASURES[key].float_values(self._variables))
+        if self._exact_point is None:
+            return _plain(MEASURES[key].float_values(self._variables))
+        with exact.precision():
+            return float(exact.to_python(MEASURES[key].exact_value(self._exact_point)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and all(map(np.array_equal, self._cells, other._cells))

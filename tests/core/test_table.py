@@ -25,7 +25,16 @@ def test_tests_match_scipy(t):
     assert [e.a, e.c, e.b, e.d] == approx(reference.expected_freq.ravel())
     assert t.chi2_is_reliable == (reference.expected_freq.min() > 5 + 1e-9)
     for side in "greater", "less", "two-sided":
-        assert t.fisher_p(side) == approx(stats.fisher_exact(counts, side).pvalue, rel=1e-8)
+        expected = stats.fisher_exact(counts, side).pvalue
+        assert t.fisher_p(side) == approx(expected, rel=1e-8, abs=0)
+        in_bulk = Table(a=[t.a] * 2, b=t.b, c=t.c, d=t.d).fisher_p(side)
+        assert in_bulk == approx([expected] * 2, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("side", ["greater", "less", "two-sided"])
+def test_fisher_at_large_n(side):
+    expected = stats.fisher_exact([[50_400, 49_600], [500_000, 500_100]], side).pvalue
+    assert Table(a=50_400, b=500_000, c=49_600, d=500_100).fisher_p(side) == approx(expected)
 
 
 @given(tables(smallest=1))
