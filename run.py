@@ -30,7 +30,7 @@ def install(requirements: str) -> None:
         return
     print(f"Installing {requirements} into .venv, which takes a minute or two.", flush=True)
     if not any(ENVIRONMENT.glob("installed-*")):
-        venv.create(ENVIRONMENT, with_pip=True)
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = PYTHON, "-m", "pip", "--disable-pip-version-check"
     call(*pip, "install", "--quiet", "-r", str(ROOT / requirements))
     installed.write_bytes(wanted)

@@ -30,7 +30,8 @@ export function whyNoCurve(n, chi2, lift) {
       "can only be 0 and there is no curve. Choose a lift above 0."
     );
   }
-  if (chi2 === 0) return "χ² can be 0 only at lift 1, where there is no curve. Choose a χ² above 0.";
+  if (chi2 === 0)
+    return "χ² can be 0 only at lift 1, where there is no curve. Choose a χ² above 0.";
   const limit = lift < 1 ? n * (1 - lift) : n;
   if (chi2 <= limit * (1 + 1e-12)) return "";
   const bound = `${lift < 1 ? "n(1 − lift)" : "n"} = ${shown(limit)}`;

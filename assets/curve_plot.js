@@ -40,10 +40,18 @@ function axes(curves, log) {
     top = roundUp(highest * (top && highest > 0.8 * top ? 3 : 1.5));
   }
   const decade = (key) => Math.floor(Math.log10(Math.min(1, ...peaks.map((p) => p[key])) / 20));
-  const axis = (text, range) => ({ title: { text }, range, automargin: false, type: log ? "log" : "linear" });
+  const axis = (text, range) => ({
+    title: { text },
+    range,
+    automargin: false,
+    type: log ? "log" : "linear",
+  });
   return {
     xaxis: axis("Confidence", log ? [Math.min(decade("confidence"), -3), 0] : [0, 1]),
-    yaxis: axis("Support", log ? [Math.min(decade("support"), -5), 0] : [0, Math.min(top || 0.1, 1.25)]),
+    yaxis: axis(
+      "Support",
+      log ? [Math.min(decade("support"), -5), 0] : [0, Math.min(top || 0.1, 1.25)],
+    ),
   };
 }
 
@@ -91,7 +99,8 @@ export function plotCurve(curve, pins, point, log) {
     hoverable(line(stretch(pin, ...pin.feasible), setting(pin), ...PIN_STYLES[index], 2), pin),
   );
   if (curve) data.unshift(...curveTraces(curve));
-  if (point !== null) data.push({ ...dot(point, curve.support(point), "star", 16), name: "marked point" });
+  if (point !== null)
+    data.push({ ...dot(point, curve.support(point), "star", 16), name: "marked point" });
   if (curve) data.push(peakTrace(curve, log, layout.xaxis.range));
   return { data, layout: { ...layout, hoverdistance: -1 } };
 }

@@ -42,7 +42,9 @@ async function showPreview(turn) {
 async function copy(button) {
   const source = button.previousElementSibling;
   getSelection().selectAllChildren(source);
-  const copied = await (navigator.clipboard?.writeText(source.textContent) ?? Promise.reject()).then(
+  const copied = await (
+    navigator.clipboard?.writeText(source.textContent) ?? Promise.reject()
+  ).then(
     () => true,
     () => document.execCommand("copy"),
   );

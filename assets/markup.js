@@ -39,9 +39,9 @@ function updateChildren(parent, wantedParent) {
     gone.remove();
   };
   wantedNodes.forEach((wanted, place) => {
-    while (next && !keys.includes(key(next), place)) dropNext();
     // Text is cheap to replace, so it never makes an element wait.
-    while (next?.nodeType === Node.TEXT_NODE && wanted.nodeType !== Node.TEXT_NODE) dropNext();
+    const isInTheWay = () => next.nodeType === Node.TEXT_NODE && key(next) !== keys[place];
+    while (next && (isInTheWay() || !keys.includes(key(next), place))) dropNext();
     if (next && key(next) === keys[place]) {
       update(next, wanted);
       next = next.nextSibling;

@@ -25,7 +25,10 @@ function themed(value, style, zoom, key) {
   const isData = ["meta", "contours", "x", "y", "z"].includes(key) || value?.bdata;
   if (!value || typeof value !== "object" || isData) return value;
   if (Array.isArray(value)) return value.map((entry) => themed(entry, style, zoom));
-  const entries = Object.entries(value).map(([name, entry]) => [name, themed(entry, style, zoom, name)]);
+  const entries = Object.entries(value).map(([name, entry]) => [
+    name,
+    themed(entry, style, zoom, name),
+  ]);
   return Object.fromEntries(entries);
 }
 
@@ -46,7 +49,7 @@ function legend({ data }) {
   return `<ul class="legend">${entries.join("")}</ul>${readout}`;
 }
 
-function viewed(scene) {
+function viewed(scene, { width, height }) {
   const angle = (name) => {
     const served = document.querySelector(`[data-for="${name}"]`)?.dataset.value;
     return RADIANS * (page.values.get(name) ?? served ?? 0);
@@ -55,13 +58,34 @@ function viewed(scene) {
   const eye = [Math.cos(turn) * Math.cos(tilt), Math.sin(turn) * Math.cos(tilt), Math.sin(tilt)];
   const facesEye = (normal) => normal.split(",").reduce((sum, n, i) => sum + n * eye[i], 0) > 0.35;
   const [x, y, z] = eye.map((part) => 2 * part);
+  // Plotly fits the scene to the height only, and the colour bar and labels need some width.
+  const size = 1.45 * Math.min(1, (width - 110) / height || 1);
   return {
     ...scene,
     camera: { eye: { x, y, z }, up: { x: 0, y: 0, z: 1 }, projection: { type: "orthographic" } },
     aspectmode: "manual",
-    aspectratio: { x: 1.45, y: 1.45, z: 1.45 },
+    aspectratio: { x: size, y: size, z: size },
     annotations: scene.annotations.filter(({ name }) => !name || facesEye(name)),
   };
+}
+
+// Measured on the row of plots, because a second plot may be about to appear or go.
+function roomFor(id) {
+  const row = document.getElementById("plots");
+  const sideBySide = getComputedStyle(row).display === "flex";
+  const columns = sideBySide ? Object.keys(page.figures).length : 1;
+  const canvas = document.getElementById(id)?.parentElement;
+  const height = canvas && parseFloat(getComputedStyle(canvas).height);
+  return { width: row.clientWidth / columns, height };
+}
+
+const hasTinyTicks = ({ type, range: [low, high] }) =>
+  type === "log" ? low < -4 : high - low < 1e-4;
+
+// In a very small plot the words would hide the picture, so "c = 0: entails" becomes "c = 0".
+function fitted(annotations = [], { width, height }) {
+  if (Math.min(width, height) > 220) return annotations;
+  return annotations.map((note) => ({ ...note, text: note.text.replace(/(<\/b>|= \d+).*/, "$1") }));
 }
 
 let webGl;
@@ -87,24 +111,26 @@ export function dress(id, figure) {
     fixedrange: true,
     ticklabelstandoff: 4,
     automargin: true,
-    exponentformat: (own.type === "log" ? 10 ** own.range[0] : own.range[1] - own.range[0]) < 1e-5 ? "power" : "none",
+    exponentformat: hasTinyTicks(own) ? "power" : "none",
     ...(own.type === "log" && { dtick: own.range[1] - own.range[0] > 2.5 ? 1 : "D2" }),
     ...own,
     ...(own.automargin ?? { title: { standoff: 8, ...own.title } }),
   });
+  const room = roomFor(id);
   const bare = scene || figure.layout.xaxis.visible === false;
   const layout = {
     ...figure.layout,
     ...(scene
-      ? { scene: viewed(scene) }
+      ? { scene: viewed({ ...scene, annotations: fitted(scene.annotations, room) }, room) }
       : { xaxis: axis(figure.layout.xaxis), yaxis: axis(figure.layout.yaxis), dragmode: false }),
+    annotations: fitted(figure.layout.annotations, room),
     title: { text: escapeHtml(meta?.title ?? ""), font: { size: 1.15 * size } },
     font: { family: style.fontFamily, size, color: "var(--ink)" },
     margin: {
       l: bare ? 0 : 5.8 * size,
       r: bare ? 0 : size,
       t: (meta?.title ? 2.2 : 0.8) * size,
-      b: bare ? 0 : 3.6 * size,
+      b: bare ? 0 : 4 * size,
     },
     paper_bgcolor: "var(--paper)",
     plot_bgcolor: "var(--paper)",

@@ -29,7 +29,8 @@ function readTable(meta, index, id) {
   // As a count, 1.234 could mean 1234.
   const written = cells.map((cell) => String(cell).replace(/\.\d{3}$/, "$&0"));
   const params = new URLSearchParams(tableQuery(written));
-  for (const name of MEASURE_PARAMS) if (page.values.has(name)) params.set(name, page.values.get(name));
+  for (const name of MEASURE_PARAMS)
+    if (page.values.has(name)) params.set(name, page.values.get(name));
   if (id === "versus-plot") {
     params.set("measure", page.values.get("versus"));
     params.set("normalization", page.values.get("versus_normalization") ?? "raw");

@@ -25,7 +25,8 @@ function upload(file, name) {
     progress("Sending…", `value="${loaded}" max="${total}"`);
   request.onerror = () => refuse("The file did not reach the server. Choose it again.");
   request.onload = () => {
-    if (request.status === 413) return refuse("The server, or a proxy before it, refused so large a file.");
+    if (request.status === 413)
+      return refuse("The server, or a proxy before it, refused so large a file.");
     if (request.status !== 200) return refuse(request.responseText.slice(0, 300));
     progress("Reading the file…");
     document.addEventListener("received", () => status(""), { once: true });

@@ -10,7 +10,7 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from explorer import workers
 from explorer.core.errors import InputError
@@ -48,6 +48,8 @@ def _export(link: str, output: Path, data: Path | None) -> None:
     except ValueError:
         raise InputError(f"“{link:.60}” is not a link. Copy it from the address bar.") from None
     tab = address.path.rstrip("/").rpartition("/")[2].partition(".")[0] or "curve"
+    if parse_qs(address.query).get("upload") and not data:
+        raise InputError("This link was made with an uploaded file. Name that file with --data.")
     extension = output.suffix.lstrip(".").lower()
     try:
         write_export(tab, extension, address.query, LocalFile(data) if data else None, output)

@@ -68,7 +68,7 @@ def solid_figure(solid: Solid) -> Json:
         # The name is the face's normal, by which the page hides labels on the far side.
         labels.append(_label(centre, text) | {"name": ",".join(map(str, -corner))})
     if solid.table is not None:
-        arrow = {"showarrow": True, "arrowhead": 6, "arrowcolor": color("ink"), "ax": -44, "ay": 34}
+        arrow = {"showarrow": True, "arrowhead": 6, "arrowcolor": color("ink"), "ax": 58, "ay": 6}
         labels.append(_label(position(solid.table), "the table") | arrow | {"opacity": 1})
     axis = {"visible": False, "range": [-1.2, 1.2], "showspikes": False}
     scene: Json = {f"{name}axis": axis for name in "xyz"}

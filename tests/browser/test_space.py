@@ -56,6 +56,13 @@ def test_a_typed_formula_and_its_counterexample(user):
     assert user.params["formula"] == "a/(a+c) - (a+b)/n"
 
 
+def test_focus_stays_when_controls_come_and_go(user):
+    page = user.open("space?n=8")
+    page.press("#field-cut", "Space")
+    expect(page.locator("#field-share")).to_have_count(0)
+    expect(page.locator("#field-cut")).to_be_focused()
+
+
 def test_the_table_tabs_table_comes_along(user):
     user.open("table?a=1&b=2&c=3&d=4")
     user.click("Space", "link")

@@ -9,6 +9,7 @@ from matplotlib.text import Text
 from PIL import Image
 from pypdf import PdfReader
 
+from explorer import cli
 from explorer.export.figure import draw, print_style
 from explorer.export.options import Options
 from explorer.views.fields import read_form
@@ -105,6 +106,14 @@ def test_the_command_refuses_with_a_sentence(tmp_path):
     result = export_command("/curve?n=-1", tmp_path / "figure.pdf")
     assert result.returncode == 1 and result.stderr.startswith("n must be")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_command_takes_the_uploaded_file(tmp_path, file_of):
+    arguments = ["export", "/thresholds?upload=abc", "-o", str(tmp_path / "pairs.csv")]
+    with pytest.raises(SystemExit, match="--data"):
+        cli.main(arguments)
+    cli.main([*arguments, "--data", str(file_of("tea,jam / tea"))])
+    assert "jam,tea,0.5,1,1" in (tmp_path / "pairs.csv").read_text()
 
 
 def test_simultaneous_exports_are_not_mixed_up(server):
