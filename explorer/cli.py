@@ -92,9 +92,8 @@ def _serve(options: argparse.Namespace) -> None:
     own = f"[{host}]" if bound.version == 6 else host
     others = network_addresses() if bound.is_unspecified else [own] * (not bound.is_loopback)
     prefix = f"/{options.prefix.strip('/')}".rstrip("/")
-    app = create_app(
-        network_address=f"{others[0]}:{port}" if others else "", lessons=options.lessons
-    )
+    shared = [f"http://{ip}:{port}{prefix}/" for ip in others]
+    app = create_app(network_address=next(iter(shared), ""), lessons=options.lessons)
     server = waitress.create_server(
         app.server,
         sockets=[listener],
@@ -112,7 +111,7 @@ def _serve(options: argparse.Namespace) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     address = f"http://{'localhost' if bound.is_unspecified else own}:{port}{prefix}/"
     lines = [f"Measure Explorer is running at {address} (Ctrl+C stops it)."]
-    lines += [f"Others on your network can open http://{ip}:{port}{prefix}/" for ip in others]
+    lines += [f"Others on your network can open {link}" for link in shared]
     if bound.is_unspecified and not others:
         lines.append("This machine is on no network. Join one or start a hotspot, then restart.")
     print("\n".join(lines), flush=True)

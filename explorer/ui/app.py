@@ -40,7 +40,7 @@ class _RelativeDash(Dash):
 
 
 def create_app(*, network_address: str = "", lessons: Path | None = None) -> Dash:
-    """``network_address`` is where other machines reach this one, if the server lets them in."""
+    """``network_address`` is the URL at which other machines reach the app, if they may."""
     assets = _assets_folder()
     files = sorted(file for file in assets.iterdir() if file.is_file())
     # The folder's address changes with its content, so browsers may keep its files for good.

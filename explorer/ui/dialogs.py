@@ -55,7 +55,9 @@ def _share() -> str:
     link, network = _page_link(), current_app.config["NETWORK_ADDRESS"]
     local = _is_local(link.hostname or "")
     if local and network:
-        link = link._replace(netloc=network)
+        # The browser's own port and path may be those of a tunnel or a local proxy.
+        root = urlsplit(network)
+        link = root._replace(path=root.path + link.path.rpartition("/")[2], query=link.query)
     try:
         code = segno.make_qr(link.geturl()).svg_data_uri(light="white", omitsize=True)
     except ValueError:  # too long for any QR code

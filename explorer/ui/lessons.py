@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from explorer.core.errors import InputError
 from explorer.views.base import View
@@ -31,7 +32,7 @@ class Lesson:
 
     def link(self, number: int) -> str:
         tab, _, query = self.steps[number - 1].link.partition("?")
-        params = filter(None, (query, f"lesson={self.key}&step={number}"))
+        params = filter(None, (query, urlencode({"lesson": self.key, "step": number})))
         return f"{tab}?{'&'.join(params)}"
 
 

@@ -55,14 +55,15 @@ def test_routes(client):
     assert client.get("/table/?a=1").location == "../table?a=1"
 
 
-def test_the_qr_code_uses_the_address_that_others_can_reach(client):
+@pytest.mark.parametrize("root", ["http://localhost:8050/x", "https://127.0.0.1:9000/a/proxy"])
+def test_the_qr_code_uses_the_address_that_others_can_reach(client, root):
     from explorer.ui.app import create_app
 
-    asked = {"link": "http://localhost:8050/table?a=1"}
+    asked = {"link": f"{root}/table?a=1"}
     assert "--host 0.0.0.0" in client.get("/dialog/share", query_string=asked).text
-    opened = create_app(network_address="192.0.2.7:8050").server.test_client()
+    opened = create_app(network_address="http://192.0.2.7:8050/x/").server.test_client()
     dialog = opened.get("/dialog/share", query_string=asked).text
-    assert "http://192.0.2.7:8050/table?a=1" in dialog and "--host" not in dialog
+    assert "http://192.0.2.7:8050/x/table?a=1" in dialog and "--host" not in dialog
 
 
 def test_a_lecturers_own_lessons(tmp_path, show):
@@ -70,8 +71,10 @@ def test_a_lecturers_own_lessons(tmp_path, show):
 
     client = create_app(lessons=tmp_path).server.test_client()
     step = 'title = "One"\nlink = "http://localhost:8050/table?a=1"\nquestion = "Why <b>?"\n'
-    (tmp_path / "mine.toml").write_text(f'title = "Mine"\n[[step]]\n{step}answer = "So."')
-    assert 'href="table?a=1&amp;lesson=mine&amp;step=1"' in client.get("/dialog/lessons").text
-    assert "Why <b>?" in show("table?lesson=mine", client=client)
-    (tmp_path / "mine.toml").write_text(f'title = "Mine"\n[[step]]\n{step}')
-    assert "mine.toml cannot be read" in client.get("/dialog/lessons").text
+    lesson = tmp_path / "Q&A #1.toml"
+    lesson.write_text(f'title = "Mine"\n[[step]]\n{step}answer = "So."')
+    listed = client.get("/dialog/lessons").text
+    assert 'href="table?a=1&amp;lesson=Q%26A+%231&amp;step=1"' in listed
+    assert "Why <b>?" in show("table?lesson=Q%26A+%231", client=client)
+    lesson.write_text(f'title = "Mine"\n[[step]]\n{step}')
+    assert "#1.toml cannot be read" in client.get("/dialog/lessons").text
