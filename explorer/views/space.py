@@ -90,7 +90,8 @@ class SpaceView(View[SpaceState]):
 
     @cached_property
     def ranges(self) -> list[tuple[str, float, float, float]]:
-        """For each picture: its name, lowest and highest value, and the share that is undefined."""
+        """For each picture: its name, lowest and highest value, and the undefined share of its
+        points. These sample surfaces, so that is not a share of all tables."""
         ranges = []
         for picture in self.pictures:
             if isinstance(picture, Solid):

@@ -26,6 +26,7 @@ import pytest
         ("table?lesson=measures&step=60", "step must be a whole number from 1 to 6"),
         ("space?formula=a/(a%2Bc)-b/(b%2Bd)", "f equals S"),
         ("space?formula=log(ad/(bc))", "ranks tables as odds ratio, Yule's Q"),
+        ("space", "On what is drawn, Z runs from −1 to 1, and is undefined in places."),
         ("space?formula=a%2Bx", "At character 3"),
         ("space?measure=lift&versus=R", "agree on all"),
         ("space?measure=D&normalization=nicod&versus=Z", "in opposite order"),
