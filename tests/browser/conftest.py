@@ -47,7 +47,9 @@ class User:
 
     @property
     def params(self):
-        return dict(parse_qsl(urlsplit(self.page.url).query))
+        # A new tab is painted a moment before its address is written.
+        address = self.settled().evaluate("location.href")
+        return dict(parse_qsl(urlsplit(address).query))
 
     def plot(self, name):
         """The box of a plot, once it is drawn."""
