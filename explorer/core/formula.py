@@ -185,7 +185,7 @@ class _Parser:
         if token.text in _CLOSERS:
             (inside,) = self._bracketed(several=False)
             return Node("abs", (inside,)) if token.text == "|" else inside
-        self._refuse_next("a letter, a number or a bracket")
+        return self._refuse_next("a letter, a number or a bracket")
 
     def _call(self) -> Node:
         name = self._take()

@@ -86,7 +86,7 @@ def create_app(*, network_address: str = "", lessons: Path | None = None) -> Das
             return None
         if path.removesuffix("/") in TABS:
             return redirect(f"../{path[:-1]}?{request.query_string.decode(errors='replace')}")
-        abort(404, f"There is no such page. The pages are {', '.join(TABS)}.")
+        return abort(404, f"There is no such page. The pages are {', '.join(TABS)}.")
 
     @server.after_request
     def confine(response: Response) -> Response:
