@@ -33,9 +33,7 @@ def write_export(
     shared = state
     if isinstance(state, DataState) and state.upload:
         shared = replace(state, upload="file")
-    link = f"/export/{tab}.{extension}?" + "&".join(
-        filter(None, (shared.query, replace(options, part=key).query))
-    )
+    link = "/" + replace(options, part=key).address(shared, extension)
     if isinstance(part, Figure):
         from explorer.export.figure import write_figure  # matplotlib loads only now
 

@@ -20,3 +20,8 @@ class Options(State):
     size: str = param(Choice("Size", _SIZES), "column")
     color: str = param(Choice("Colour", {"color": "colour", "grey": "greyscale"}), "color")
     dpi: int = param(Number("dpi", 50, 1200, whole=True), 300)
+
+    def address(self, state: State, extension: str) -> str:
+        """Where this file of that view is served, relative to the app's root."""
+        query = "&".join(filter(None, (state.query, self.query)))
+        return f"export/{state.tab}.{extension}?{query}"

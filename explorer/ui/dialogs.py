@@ -79,11 +79,9 @@ def _export() -> str:
     key = form.state.part if form.state.part in parts else next(iter(parts))
     is_figure = isinstance(parts[key], Figure)
     options = replace(form.state, part=key) if is_figure else Options(part=key)
-
-    def address(extension: str, options: Options) -> str:
-        return f"export/{tab}.{extension}?" + "&".join(filter(None, (state.query, options.query)))
-
-    files = {ext: address(ext, options) for ext in (FIGURE_TYPES if is_figure else SHEET_TYPES)}
+    files = {
+        ext: options.address(state, ext) for ext in (FIGURE_TYPES if is_figure else SHEET_TYPES)
+    }
     return render(
         "dialogs/export.html",
         view=view,
@@ -93,6 +91,6 @@ def _export() -> str:
         key=key,
         is_figure=is_figure,
         files=files,
-        preview=address("png", replace(options, dpi=200)) if is_figure else files["tex"],
+        preview=replace(options, dpi=200).address(state, "png") if is_figure else files["tex"],
         full_link=urljoin(link.geturl(), next(iter(files.values()))),
     )

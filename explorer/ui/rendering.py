@@ -21,7 +21,6 @@ from explorer.views.fields import Count
 from explorer.views.presets import preset_links
 from explorer.views.rules_state import VERDICTS
 from explorer.views.screening import GROUPS
-from explorer.views.table import negated
 from explorer.views.table_state import table_link
 
 _ENVIRONMENT = jinja2.Environment(
@@ -36,7 +35,7 @@ _FILTERS = text.number, text.measure_value, text.p_value, text.p_equals, text.pe
 _ENVIRONMENT.filters |= {function.__name__: function for function in _FILTERS} | {
     "plain": text.plain,
     "symbol": symbol,
-    "negated": negated,
+    "negated": text.negated,
     "cells": cells_of,
     "cells_text": functions.cells_text,
 }

@@ -33,7 +33,7 @@ from explorer.views.parts import (
     Points,
     Sheet,
 )
-from explorer.views.text import Math, formula, number, p_equals
+from explorer.views.text import Math, number, number_cell, p_equals
 
 MAX_PINS = 6
 N = Number("n", 1, 1e14, whole=True)
@@ -141,7 +141,7 @@ class CurveView(View[CurveState]):
         which = np.repeat(np.arange(len(curves)), [len(x) for x, _ in points])
 
         def column(key: str, parts: list[Floats]) -> Column:
-            return Column(key, np.concatenate(parts), show=lambda v: formula(number(v, 6)))
+            return Column(key, np.concatenate(parts), show=number_cell(6))
 
         pairs = [(curve, x) for curve, (x, _) in zip(curves, points, strict=True)]
         return [

@@ -75,14 +75,18 @@ def survey_file(file: DataFile, choices: "Choices") -> Surveyed:
         return Surveyed(reading, problem=str(error))
 
 
-def rules_in_file(file: DataFile) -> "RuleList":
+def rules_of(file: DataFile, is_example: bool) -> "RuleList":
+    return file.derived(_rules_of_example if is_example else _rules_in_file)
+
+
+def _rules_in_file(file: DataFile) -> "RuleList":
     from explorer.data.rules import parse_rules
     from explorer.data.source import open_source
 
     return parse_rules(open_source(file.path))
 
 
-def rules_of_example(file: DataFile) -> "RuleList":
+def _rules_of_example(file: DataFile) -> "RuleList":
     """What a miner would export for an example's pairs."""
     from explorer.data.layout import Choices, plan_reading
     from explorer.data.rules import parse_rules

@@ -8,7 +8,7 @@ from explorer.core.catalogue import MEASURES, TYPED, typed_measure
 from explorer.core.normalization import FORMS, RAW, Function
 from explorer.core.table import Table, cells_of, table_of
 from explorer.views.fields import Choice, Count, Formula, State, param
-from explorer.views.text import UNDEFINED, Math, measure_value, number, symbols
+from explorer.views.text import Math, measure_value, number, symbols
 
 MEASURE_NAMES = {key: measure.name for key, measure in MEASURES.items()} | {TYPED: "your formula"}
 EXAMPLE_FORMULA = "(ad-bc)/((a+c)(c+d))"
@@ -65,7 +65,5 @@ def ranked_value(function: Function, table: Table) -> str:
     with exact.precision():
         value = function.exact_value(exact.point(cells_of(table)))
     if value != value or exact.is_finite(value):
-        return (
-            measure_value(exact.to_python(value), fractions=True) if value == value else UNDEFINED
-        )
+        return measure_value(exact.to_python(value), fractions=True)
     return "+∞" if value > 0 else "−∞"

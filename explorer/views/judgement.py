@@ -14,8 +14,8 @@ from explorer.core.significance import chi2_p_value, p_cutoff
 from explorer.core.table import Table, cells_of, table_of
 from explorer.core.variants import negated_variants
 from explorer.views.rules_state import RulesState
-from explorer.views.table import negated
 from explorer.views.tested import Tested, in_chunks, possible_tables
+from explorer.views.text import negated
 
 if TYPE_CHECKING:
     from explorer.data.rules import RuleList

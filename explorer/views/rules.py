@@ -12,13 +12,7 @@ from explorer.core.floating import Floats, Ints
 from explorer.core.significance import CORRECTIONS
 from explorer.core.table import Table, cells_of, table_of
 from explorer.views.base import View
-from explorer.views.datasets import (
-    EXAMPLES,
-    MISSING_FILE,
-    data_file,
-    rules_in_file,
-    rules_of_example,
-)
+from explorer.views.datasets import EXAMPLES, MISSING_FILE, data_file, rules_of
 from explorer.views.functions import label
 from explorer.views.judgement import UNFIT, Judgement
 from explorer.views.parts import (
@@ -34,8 +28,9 @@ from explorer.views.parts import (
 )
 from explorer.views.rules_state import VERDICTS, RulesState
 from explorer.views.scatter import describe, thinned, thinning_note
+from explorer.views.snippets import SLACK
 from explorer.views.tested import tested_rules
-from explorer.views.text import Math, between, formula, number, p_value, symbols
+from explorer.views.text import Math, between, formula, number, p_between, p_value, symbols
 
 if TYPE_CHECKING:
     from explorer.data.rules import RuleList
@@ -79,7 +74,7 @@ class RulesView(View[RulesState]):
             return Loaded(problem=MISSING_FILE if state.upload else "")
         rules, n, is_example = None, state.n, not self.upload
         try:
-            rules = file.derived(rules_of_example if is_example else rules_in_file)
+            rules = rules_of(file, is_example)
             if is_example and rules.suggested_n:
                 n = rules.suggested_n[0]
             if not n:
@@ -97,7 +92,7 @@ class RulesView(View[RulesState]):
         needed = "Give n, the number of transactions." if self.data.rules else "Choose a rule list."
         raise InputError(self.data.problem or f"There are no tested rules to export yet. {needed}")
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
         counts = np.bincount(self.judgement.verdicts, minlength=len(VERDICTS))
         return dict(zip(VERDICTS, counts.tolist(), strict=True))
@@ -122,7 +117,7 @@ class RulesView(View[RulesState]):
         rows = np.flatnonzero(keep)
         for name in _MEASURED[:3]:
             if least := getattr(state, f"min_{name}"):
-                rows = rows[judgement.values(name, rows, state.variants) >= least * (1 - 1e-12)]
+                rows = rows[judgement.values(name, rows, state.variants) >= least * (1 - SLACK)]
         return rows
 
     @cached_property
@@ -172,24 +167,17 @@ class RulesView(View[RulesState]):
         shown = []
         for place, row in enumerate(rows.tolist()):
             exact, defined = judgement.exact[row], not np.isnan(judgement.p.low[row])
-            texts = [
-                "≈"
-                * bool(
-                    not exact and (variant or name == "measure") and column[place] == column[place]
-                )
-                + number(column[place], 3)
-                for name, column in values.items()
-            ]
+            texts = []
+            for name, column in values.items():
+                estimated = not exact and (variant or name == "measure")
+                mark = "≈" if estimated and not np.isnan(column[place]) else ""
+                texts.append(mark + number(column[place], 3))
             low, high = judgement.p.low[row], judgement.p.high[row]
             if exact or not defined:
                 chi2, p = number(fit.chi2.low[row]), p_value(high)
             else:
                 chi2 = between(fit.chi2.low[row], fit.chi2.high[row])
-                p = (
-                    p_value(high)
-                    if high < 1e-300
-                    else between(low, high, 2).replace("0 to ", "up to ", int(low == 0))
-                )
+                p = p_between(low, high)
             test = ("Fisher" if judgement.fisher[row] else "χ²") if defined else ""
             verdict = list(VERDICTS.values())[judgement.verdicts[row]]
             names, table = (premises[place], conclusions[place]), table_of(cells[:, place])

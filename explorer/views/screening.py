@@ -10,10 +10,9 @@ from explorer.core.floating import Floats, Ints, Mask
 from explorer.core.significance import chi2_p_value, critical_value
 from explorer.core.table import Table, cells_of, table_of
 from explorer.core.variants import negated_variants
-from explorer.views.parts import MAX_LATEX_ROWS, Column
+from explorer.views.parts import MAX_LATEX_ROWS, Column, Values
 from explorer.views.snippets import SLACK
-from explorer.views.table import negated
-from explorer.views.text import formula, number, p_value
+from explorer.views.text import formula, negated, number_cell, p_value
 
 if TYPE_CHECKING:
     from explorer.data.pairs import Pairs, Survey
@@ -162,21 +161,20 @@ class Screening:
             Column("antecedent", premises),
             Column("consequent", conclusions),
             *(
-                Column(name, getattr(table, name), show=lambda x: formula(number(x, 3)))
+                Column(name, getattr(table, name), show=number_cell(3))
                 for name in ("support", "confidence", "lift", *cells)
             ),
             *[Column("chi2", table.chi2, show=str)] * bool(cells),
-            Column(
-                "p_value",
-                self._p(self.pairs, rules // 2),
-                formula("p"),
-                lambda p: formula(p_value(p)),
-            ),
+            _p_column(self._p(self.pairs, rules // 2)),
             Column(
                 "test", np.array(["chi2" if cells else "χ²", "Fisher"], object)[fisher.astype(int)]
             ),
             Column("status", status),
         ]
+
+
+def _p_column(values: Values) -> Column:
+    return Column("p_value", values, formula("p"), lambda p: formula(p_value(p)))
 
 
 def listed_columns(rules: list[Listed]) -> list[Column]:
@@ -187,11 +185,11 @@ def listed_columns(rules: list[Listed]) -> list[Column]:
                 name,
                 [getattr(r.table, name) for r in rules],
                 name.title(),
-                lambda x: formula(number(x, 3)),
+                number_cell(3),
             )
             for name in ("support", "confidence", "lift")
         ),
-        Column("p_value", [rule.p for rule in rules], formula("p"), lambda p: formula(p_value(p))),
+        _p_column([rule.p for rule in rules]),
         Column("test", [rule.test for rule in rules], "Test"),
         Column("why", [rule.why for rule in rules], "Why missed"),
     ]

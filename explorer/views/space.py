@@ -62,7 +62,8 @@ class SpaceView(View[SpaceState]):
 
     @property
     def disagreement(self) -> Disagreement:
-        return disagreement(*self.functions[:1], *self.functions[1:])
+        first, second = self.functions
+        return disagreement(first, second)
 
     @property
     def matrix(self) -> list[Row]:

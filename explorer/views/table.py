@@ -1,7 +1,6 @@
 """The table tab: one 2×2 table under every measure and normalization."""
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fractions import Fraction
@@ -33,7 +32,7 @@ from explorer.views.parts import (
 )
 from explorer.views.space_state import SpaceState
 from explorer.views.table_state import TableState
-from explorer.views.text import Math, formula, measure_value, number, symbols
+from explorer.views.text import Math, formula, measure_value, negated, number, number_cell, symbols
 
 
 @dataclass(frozen=True)
@@ -51,16 +50,6 @@ def _filled(n: int, *values: float) -> Filled:
         return Filled(Table.from_rule(n=n, support=support, confidence=confidence, lift=lift))
     except InputError as error:
         return Filled(None, f"No table has these values: {error}")
-
-
-def negated(name: str, negate: bool = True) -> str:
-    if not negate:
-        return name
-    if bracketed := re.fullmatch(r"not \(([^()]*)\)", name):
-        return bracketed[1]
-    if " & " in name or " and " in name:
-        return f"not ({name})"
-    return name[4:] if name.startswith("not ") else f"not {name}"
 
 
 class TableView(View[TableState]):
@@ -165,7 +154,7 @@ class TableView(View[TableState]):
         """The verdict on the property that the link says these tables break."""
         return decide(self.state.breaks, self.state.function) if self.state.breaks else None
 
-    @property
+    @cached_property
     def rounded(self) -> Table | None:
         """The nearest table of whole counts, if this is not one."""
         whole = all(isinstance(cell, int) for cell in cells_of(self.table))
@@ -269,7 +258,7 @@ class TableView(View[TableState]):
         premise, conclusion = self.names
 
         def column(key: str, top: float, bottom: float) -> Column:
-            return Column(key, [top, bottom, top + bottom], show=lambda x: formula(number(x, 6)))
+            return Column(key, [top, bottom, top + bottom], show=number_cell(6))
 
         return [
             Column("", [premise, negated(premise), "Total"]),

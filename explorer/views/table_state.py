@@ -10,7 +10,7 @@ from explorer.core.table import Table, cells_of
 from explorer.views.fields import Choice, Count, Flag, Number, Text, param
 from explorer.views.functions import TableAndMeasure, function_params
 
-_LONGEST_NAME = 200
+LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class TableState(TableAndMeasure):
     b: int | Fraction = param(Count("b"), 405, always=True)
     c: int | Fraction = param(Count("c"), 45, always=True)
     d: int | Fraction = param(Count("d"), 360, always=True)
-    premise: str = param(Text("Premise", _LONGEST_NAME), "")
-    conclusion: str = param(Text("Conclusion", _LONGEST_NAME), "")
+    premise: str = param(Text("Premise", LONGEST_NAME), "")
+    conclusion: str = param(Text("Conclusion", LONGEST_NAME), "")
     fractions: bool = param(Flag("Exact fractions"), False)
     later: bool = param(Flag("Add F, A and c₁ to c₄"), False)
     compare: bool = param(Flag("Compare with a second table"), False)
@@ -46,7 +46,7 @@ def table_link(
     cells = [cell for table in tables for cell in cells_of(table)]
     values = dict(zip(("a", "b", "c", "d", "a2", "b2", "c2", "d2"), cells, strict=False))
     premise, conclusion = (
-        name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…" for name in names
+        name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names
     )
     values |= more | (function_params(function) if function else {})
     return TableState(

@@ -11,7 +11,7 @@ from explorer.core.recovery import Fit, Interval, Printed, p_range
 from explorer.core.table import Table, cells_of, table_of
 from explorer.core.variants import negated_variants
 from explorer.uploads import DataFile
-from explorer.views.datasets import rules_in_file, rules_of_example
+from explorer.views.datasets import rules_of
 
 _CHUNK = 1 << 15
 
@@ -41,7 +41,7 @@ def possible_tables(printed: Printed, fit: Fit, rows: Ints) -> list[Table]:
 
 
 def tested_rules(file: DataFile, is_example: bool, n: int) -> Tested:
-    rules = file.derived(rules_of_example if is_example else rules_in_file)
+    rules = rules_of(file, is_example)
     printed, fit = rules.printed(n), rules.fit(n)
 
     def overlooked(rows: Ints) -> Mask:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 
@@ -21,7 +22,6 @@ _TEX = str.maketrans(
         "≤": r"\leq ",
         "≥": r"\geq ",
         "≈": r"\approx ",
-        "¬": r"\neg ",
         "*": "^{*}",
         "%": r"\%",
     }
@@ -107,6 +107,28 @@ def between(low: float, high: float, digits: int = 3) -> str:
         for x, rounding in ((low, ROUND_FLOOR), (high, ROUND_CEILING))
     )
     return number(low, digits) + (f" to {number(high, digits)}" if high > low else "")
+
+
+def p_between(low: float, high: float) -> str:
+    if high < _SMALLEST_P:
+        return p_value(high)
+    text = between(low, high, 2)
+    return text.replace("0 to ", "up to ", 1) if low == 0 else text
+
+
+def number_cell(digits: int = 4) -> Callable[[float], str]:
+    """How a column of numbers is typeset."""
+    return lambda x: formula(number(x, digits))
+
+
+def negated(name: str, negate: bool = True) -> str:
+    if not negate:
+        return name
+    if bracketed := re.fullmatch(r"not \(([^()]*)\)", name):
+        return bracketed[1]
+    if " & " in name or " and " in name:
+        return f"not ({name})"
+    return name[4:] if name.startswith("not ") else f"not {name}"
 
 
 def counted(count: float, noun: str) -> str:

@@ -15,7 +15,8 @@ from explorer.views.parts import Axis, Chart, Column, Figure, Line, Mark, Part, 
 from explorer.views.scatter import describe, thinned, thinning_note
 from explorer.views.screening import GROUPS, Screening, listed_columns
 from explorer.views.snippets import SLACK, miner_snippets
-from explorer.views.text import Math, formula, number
+from explorer.views.table_state import LONGEST_NAME
+from explorer.views.text import Math, number, number_cell
 from explorer.views.thresholds_state import ThresholdsState
 
 _STYLES = [("blue", "circle"), ("purple", "square"), ("orange", "diamond"), ("muted", "cross")]
@@ -152,11 +153,14 @@ class ThresholdsView(View[ThresholdsState]):
                 table.c,
                 table.d,
             )
+            # Not table_link, which for every point would add 40 ms to each move of a threshold.
             targets = [
                 (
                     describe((premise, conclusion), support, confidence, lift),
                     f"table?a={a}&b={b}&c={c}&d={d}&"
-                    + urlencode({"premise": premise[:200], "conclusion": conclusion[:200]}),
+                    + urlencode(
+                        {"premise": premise[:LONGEST_NAME], "conclusion": conclusion[:LONGEST_NAME]}
+                    ),
                 )
                 for premise, conclusion, support, confidence, lift, a, b, c, d in zip(
                     *screening.names(rules), *(column.tolist() for column in columns), strict=True
@@ -215,8 +219,8 @@ class ThresholdsView(View[ThresholdsState]):
         names, shares, counts = zip(*rows, strict=True)
         return [
             Column("quantity", names, "Quantity"),
-            Column("fraction", shares, "Fraction", lambda x: formula(number(x))),
-            Column("count", counts, "Count", lambda x: formula(number(x))),
+            Column("fraction", shares, "Fraction", number_cell()),
+            Column("count", counts, "Count", number_cell()),
         ]
 
     def python(self) -> str:
