@@ -18,6 +18,7 @@ from explorer.views import functions, matrix, text
 from explorer.views.curve import MAX_PINS
 from explorer.views.datasets import EXAMPLES
 from explorer.views.fields import Count
+from explorer.views.grid import extreme_letters
 from explorer.views.presets import preset_links
 from explorer.views.rules_state import VERDICTS
 from explorer.views.screening import GROUPS
@@ -57,6 +58,7 @@ _ENVIRONMENT.globals |= {
     "catalogue": catalogue,
     "cell_params": _cell_params,
     "critical_value": critical_value,
+    "extreme_letters": extreme_letters,
     "functions": functions,
     "grid_cells": grid_cells,
     "limits": limits,

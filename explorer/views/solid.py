@@ -12,6 +12,13 @@ from explorer.views.text import Math
 
 CORNER_WORDS = ("both", "conclusion only", "premise only", "neither")
 FACE_WORDS = ("refutes", "necessary", "entails", "covers all")
+KEY = Math(
+    "Corners: "
+    + ", ".join(f"${k}$ ({word})" for k, word in zip("abcd", CORNER_WORDS, strict=True))
+    + ". Faces: "
+    + ", ".join(f"${k} = 0$ ({word})" for k, word in zip("abcd", FACE_WORDS, strict=True))
+    + "."
+)
 EDGES = list(combinations(range(4), 2))
 
 

@@ -15,7 +15,7 @@ from explorer.views.base import View
 from explorer.views.functions import label
 from explorer.views.matrix import Row, matrix, matrix_caption, matrix_columns
 from explorer.views.parts import Chart, Figure, Map, Part, Sheet
-from explorer.views.solid import CORNER_WORDS, Solid, projected
+from explorer.views.solid import KEY, Solid, projected
 from explorer.views.space_state import SpaceState
 from explorer.views.text import Math, number
 
@@ -107,8 +107,10 @@ class SpaceView(View[SpaceState]):
 
     @property
     def notes(self) -> list[str]:
-        """What the picture leaves out."""
+        """What the picture leaves out. A small one has no room for the words of its key."""
         state, notes = self.state, []
+        if state.view != "section":
+            notes.append(KEY.plain)
         if state.view != "section" and state.n > maps.MOST_STEPS:
             notes.append(f"The picture samples {maps.MOST_STEPS} steps along each edge.")
         if state.view == "solid" and state.peel > self.peel:
@@ -122,7 +124,6 @@ class SpaceView(View[SpaceState]):
         what = " and ".join(field.label for field in self.fields)
         over = f"{what} over the tables with $n = {number(state.n)}$"
         cut = f"$P(${state.fixed}$) = {number(state.share)}$"
-        corners = ", ".join(f"${k}$ ({word})" for k, word in zip("abcd", CORNER_WORDS, strict=True))
         typed = ""
         if any(function.measure.key == TYPED for function in self.functions):
             otherwise = f", and {state.disconfirmation} where ad < bc" * bool(state.disconfirmation)
@@ -131,7 +132,7 @@ class SpaceView(View[SpaceState]):
         def caption(text: str) -> str:
             return Math(text).plain + typed if typed else Math(text)
 
-        solid = f"{over}{f', cut open at {cut}' * state.cut}. The corners are {corners}."
+        solid = f"{over}{f', cut open at {cut}' * state.cut}. {KEY}"
         parts: dict[str, Part] = {
             "solid": Figure(
                 "The tetrahedron",
@@ -140,7 +141,7 @@ class SpaceView(View[SpaceState]):
             ),
             "section": Figure("The cross-section", caption(f"{over} and {cut}."), self._sections),
             "faces": Figure(
-                "The four faces", caption(f"{over} and an empty cell, unfolded."), self._faces
+                "The four faces", caption(f"{over} and an empty cell, unfolded. {KEY}"), self._faces
             ),
             "matrix": Sheet(
                 "The property matrix",

@@ -16,7 +16,7 @@ from explorer.core.variants import Variant, negated_variants
 from explorer.views.base import View
 from explorer.views.curve import CurveState
 from explorer.views.functions import TableAndMeasure, cells_text
-from explorer.views.grid import EX1_SEARCH_N, Cell, Step, extreme_letters, grid, working
+from explorer.views.grid import EX1_SEARCH_N, Cell, Step, grid, working
 from explorer.views.parts import (
     SERIES,
     SHAPES,
@@ -109,10 +109,6 @@ class TableView(View[TableState]):
     @cached_property
     def steps(self) -> list[Step]:
         return working(self.chosen.facts.function, self.table)
-
-    @property
-    def extreme_letters(self) -> str:
-        return extreme_letters(self.state.normalization, self.direction > 0)
 
     @cached_property
     def wrong_extremes(self) -> int:
