@@ -113,6 +113,7 @@ export function dress(id, figure) {
     ticklabelstandoff: 4,
     automargin: true,
     exponentformat: hasTinyTicks(own) ? "power" : "none",
+    minorloglabels: "complete",
     ...(own.type === "log" && { dtick: own.range[1] - own.range[0] > 2.5 ? 1 : "D2" }),
     ...own,
     ...(own.automargin ?? { title: { standoff: 8, ...own.title } }),

@@ -76,3 +76,9 @@ def test_the_grid_and_the_plot_are_linked(user):
     user.click("Recover negated variants")
     user.type("search", "RAINY")
     user.sees("outlook=rainy ⇒ not play=yes", "#rules-grid")
+
+
+def test_a_logarithmic_axis_writes_its_ticks_in_full(user):
+    page = user.open("rules?example=titanic")
+    ticks = ["0.01", "0.02", "0.05", "0.1", "0.2", "0.5", "1"]
+    expect(page.locator("#rules-plot .ytick")).to_have_text(ticks)
