@@ -48,6 +48,18 @@ def test_a_phone_never_scrolls_sideways(phone, link):
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
+def test_a_phone_shows_the_lift_of_the_variants_whole(phone):
+    variants = phone.open("table").locator(".scrolling", has_text="Conf.")
+    assert variants.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_phone_shows_a_verdict_without_scrolling_the_grid(phone):
+    rule = phone.open("rules?example=weather").locator("#rules-grid th[scope=row]").first
+    assert rule.evaluate("th => getComputedStyle(th, '::after').content") == '"not significant"'
+    box = rule.bounding_box()
+    assert box["x"] + box["width"] <= 375
+
+
 @pytest.mark.parametrize("tab", ["curve", "space", "thresholds"])
 def test_the_plot_stays_in_view_while_a_finger_moves_a_slider(phone, tab):
     page = phone.open(tab)
