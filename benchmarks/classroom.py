@@ -138,7 +138,7 @@ def upload_and_open(server, path):
                 raise HTTPException(shown.get("jobs"))
             if not shown["jobs"]:
                 return
-            pause = 0.02  # it grows, as in assets/jobs.js
+            pause = 0.02  # it grows, as in assets/shell/jobs.js
             while all(is_running(job["key"]) for job in shown["jobs"]):
                 time.sleep(pause := min(1.4 * pause, 0.8))
 

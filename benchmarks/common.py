@@ -17,14 +17,14 @@ def report(text, met=None):
     )
 
 
-def seconds(function):
+def seconds(measure_form):
     start = time.perf_counter()
-    function()
+    measure_form()
     return time.perf_counter() - start
 
 
-def median_seconds(function, repeats=5):
-    return statistics.median(seconds(function) for _ in range(repeats))
+def median_seconds(measure_form, repeats=5):
+    return statistics.median(seconds(measure_form) for _ in range(repeats))
 
 
 def running_baseline(page="curve"):

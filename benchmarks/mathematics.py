@@ -8,11 +8,11 @@ from scipy import stats
 
 from benchmarks.common import median_seconds, report, seconds
 from explorer import Table, check, formula
-from explorer.core.normalization import MeasureForm
-from explorer.core.properties import PROPERTIES
-from explorer.core.ranking import known_functions
-from explorer.core.search import search_small
-from explorer.core.verdicts import derive_verdict, prove_all
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.measures.ranking import known_measure_forms
+from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.properties.search import search_small
+from explorer.core.verdicts.deciding import derive_verdict, prove_all
 
 
 def statistics():
@@ -73,11 +73,13 @@ def proofs():
 
     # Derived afresh: the stored verdicts are not read.
     standing = {False: Counter(), True: Counter()}
-    for function in known_functions():
-        has_logarithm = any(node.symbol.startswith("log") for node in function.measure.tree.walk())
+    for measure_form in known_measure_forms():
+        has_logarithm = any(
+            node.symbol.startswith("log") for node in measure_form.measure.tree.walk()
+        )
         for key in PROPERTIES:
-            if search_small(key, function).holds:
-                standing[has_logarithm][derive_verdict(key, function).status] += 1
+            if search_small(key, measure_form).holds:
+                standing[has_logarithm][derive_verdict(key, measure_form).status] += 1
     for has_logarithm, counts in standing.items():
         proved, total = counts["proved"], counts.total()
         report(

@@ -17,7 +17,7 @@ from benchmarks.classroom import ask, connect, post
 from benchmarks.common import median_seconds, report, seconds
 from benchmarks.data import MEMORY_CAP, alone, orders
 from explorer import InputError
-from explorer.core.thresholds import Thresholds, least_count
+from explorer.core.curve.thresholds import Thresholds, least_count
 from explorer.data import read_transactions
 from explorer.data.examples import shop
 from explorer.data.mining.forecast import forecast_rules

@@ -15,9 +15,9 @@ from explorer.data import read_transactions
 LINES = 1_000_000
 
 
-def cpu_seconds(function):
+def cpu_seconds(measure_form):
     start = time.process_time()
-    function()
+    measure_form()
     return time.process_time() - start
 
 

@@ -55,8 +55,8 @@ def write_mlxtend_rules(path, size, n):
 def million_rules():
     from explorer.data import read_rules
 
-    def cpu_seconds(function):
-        return min(timeit.repeat(function, timer=time.process_time, number=1, repeat=2))
+    def cpu_seconds(measure_form):
+        return min(timeit.repeat(measure_form, timer=time.process_time, number=1, repeat=2))
 
     with tempfile.TemporaryDirectory() as folder:
         path, n = Path(folder) / "rules.csv", 98_353

@@ -1,16 +1,16 @@
 """The mathematics of association-rule measures. Only the names in ``__all__`` are public."""
 
-from explorer.core.catalogue import formula, measures
-from explorer.core.curve import Curve
+from explorer.core.curve.geometry import Curve
+from explorer.core.curve.planning import plan_thresholds
 from explorer.core.errors import InputError
-from explorer.core.normalization import confirmation
-from explorer.core.planning import plan_thresholds
-from explorer.core.search import check
-from explorer.core.significance import critical_value
-from explorer.core.table import Table
-from explorer.core.variants import negated_variants
-from explorer.core.verdicts import prove
-from explorer.pages.linked import view
+from explorer.core.formulas.catalogue import formula, measures
+from explorer.core.measures.normalization import confirmation
+from explorer.core.properties.search import check
+from explorer.core.tables.significance import critical_value
+from explorer.core.tables.table import Table
+from explorer.core.tables.variants import negated_variants
+from explorer.core.verdicts.deciding import prove
+from explorer.pages.link_view import view
 
 __version__ = "1.1.0"
 

@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _export(options: argparse.Namespace) -> None:
-    from explorer.pages.linked import LinkedView
+    from explorer.pages.link_view import LinkedView
 
     LinkedView(options.link, options.data, options.transactions).save(options.output)
 

@@ -103,8 +103,8 @@ def test_the_slides_own_cards_show_the_tie():
 
 @pytest.mark.parametrize("measure", "DSMNCRG")
 def test_theorem_2(measure):
-    from explorer.core.normalization import find_measure_form
-    from explorer.core.ranking import disagreement
+    from explorer.core.measures.normalization import find_measure_form
+    from explorer.core.measures.ranking import disagreement
 
     x, y = disagreement(find_measure_form(measure, "nicod"), find_measure_form("Z", None)).proof
     by_nicod = confirmation(x, measure, "nicod") - confirmation(y, measure, "nicod")

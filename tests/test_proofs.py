@@ -9,9 +9,9 @@ import sympy
 from sympy import Rational, factor, sqrt
 
 from explorer import Table, confirmation
-from explorer.core.catalogue import MEASURES
-from explorer.core.normalization import NORMALIZATIONS
-from explorer.core.ranking import distinct_normalized
+from explorer.core.formulas.catalogue import MEASURES
+from explorer.core.measures.normalization import NORMALIZATIONS
+from explorer.core.measures.ranking import distinct_normalized
 
 pytestmark = pytest.mark.slow
 
@@ -97,8 +97,10 @@ def test_the_28_are_nine():
     """The app groups them by their values on small tables, which must match their algebra."""
     groups = distinct_normalized()
     algebra = {
-        function: tuple(normalized(function.measure.key, function.form, sign) for sign in (1, -1))
-        for function in groups
+        measure_form: tuple(
+            normalized(measure_form.measure.key, measure_form.form, sign) for sign in (1, -1)
+        )
+        for measure_form in groups
     }
     for first, second in combinations(groups, 2):
         assert (groups[first] == groups[second]) == (algebra[first] == algebra[second])

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from explorer.charts.marks import Chart, Values
-from explorer.core.floating import Ints
+from explorer.core.formulas.floating import Ints
 
 
 @dataclass(frozen=True)

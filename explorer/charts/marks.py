@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from explorer.core.floating import Floats, Ints, Mask
+from explorer.core.formulas.floating import Floats, Ints, Mask
 
 Values: TypeAlias = Any  # a sequence or an array
 
-# Colours are named here; assets/theme.css and the print palette give their values.
+# Colours are named here; assets/styles/theme.css and the print palette give their values.
 SERIES = ("blue", "orange", "green", "purple", "red", "sky")
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
 DASHES = ("solid", "dash", "dot", "dashdot")

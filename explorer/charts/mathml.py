@@ -8,9 +8,9 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from explorer.charts.numbers import measure_value, number
-from explorer.core.exact import point
-from explorer.core.measures import Case, Measure
-from explorer.core.typeset import latex
+from explorer.core.formulas.definition import Case, Measure
+from explorer.core.formulas.exact import point
+from explorer.core.formulas.typeset import latex
 
 
 @lru_cache(maxsize=512)

@@ -1,4 +1,4 @@
-"""Numbers and labels as people read them. assets/numbers.js repeats what follows a drag."""
+"""Numbers and labels as people read them. assets/math/numbers.js repeats what follows a drag."""
 
 import math
 from collections.abc import Callable

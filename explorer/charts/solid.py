@@ -8,9 +8,9 @@ import numpy as np
 
 from explorer.charts.marks import NOT_FINITE, Axis, Chart, Line, Mark, Mesh, Note, Points, Scale
 from explorer.charts.mathtext import Math
-from explorer.core.floating import Floats, Ints, Mask
-from explorer.core.space import CORNERS, Skin, level_line, normals, phi_surface, position
-from explorer.core.table import table_of
+from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.core.measures.space import CORNERS, Skin, level_line, normals, phi_surface, position
+from explorer.core.tables.table import table_of
 
 CORNER_WORDS = ("both", "conclusion only", "premise only", "neither")
 FACE_WORDS = ("refutes", "necessary", "entails", "covers all")

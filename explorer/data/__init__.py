@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from explorer.data.rules.library import judge, read_rules, sieve_rules
+    from explorer.data.rule_functions import judge, read_rules, sieve_rules
     from explorer.data.transactions.baskets import read_transactions
 
 __all__ = ["judge", "read_rules", "read_transactions", "sieve_rules"]

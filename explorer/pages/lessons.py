@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from explorer.core.errors import InputError
-from explorer.core.extremes import breaks_theorem_1
+from explorer.core.properties.extremes import breaks_theorem_1
 from explorer.tabs.base import View
 from explorer.tabs.registry import TABS
 from explorer.tabs.table.state import TableState

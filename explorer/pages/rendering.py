@@ -6,7 +6,7 @@ import jinja2
 
 from explorer.charts import mathml, mathtext, numbers
 from explorer.core.negation import negated
-from explorer.core.table import cells_of
+from explorer.core.tables.table import cells_of
 from explorer.tabs.measure_choice import cells_text, symbol
 
 _ENVIRONMENT = jinja2.Environment(

@@ -10,7 +10,7 @@ from dash import Dash
 from flask import Flask, Response, abort, redirect, request
 
 from explorer.core.limits import MAX_FILE_BYTES
-from explorer.pages.assets import assets_folder
+from explorer.pages.assets import asset_files, assets_folder
 from explorer.pages.rendering import render
 from explorer.server import (
     answers,
@@ -44,7 +44,7 @@ def create_app(
     for extension, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)
     assets = assets_folder()
-    files = sorted(file for file in assets.iterdir() if file.is_file())
+    files = asset_files("*.*").values()
     # The folder's address changes with its content, so browsers may keep its files for good.
     assets_url = "assets-" + hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:10]
     app = RelativeDash(
@@ -56,8 +56,9 @@ def create_app(
             "index.html",
             tabs=TABS,
             assets=assets_url,
-            files=files,
-            icon=(assets / "icon.svg").read_text(encoding="utf-8"),
+            styles=asset_files("*.css"),
+            scripts=asset_files("*.js"),
+            icon=(assets / "styles/icon.svg").read_text(encoding="utf-8"),
             plotly=PLOTLY_SCRIPT,
         ),
         update_title="",

@@ -1,4 +1,4 @@
-"""All the Python that leans on what Dash does not promise. assets/dash.js is the other half.
+"""All the Python that leans on what Dash does not promise. assets/shell/dash.js is the other half.
 
 tests/server/test_dash_internals.py names each assumption, and fails when Dash changes one.
 """
@@ -19,7 +19,7 @@ PLOTLY_SCRIPT = "_dash-component-suites/plotly/" + build_fingerprint(
 
 
 class Markup(Component):
-    """HTML from the templates, which escape all user text. assets/dash.js draws it."""
+    """HTML from the templates, which escape all user text. assets/shell/dash.js draws it."""
 
     _type = "Markup"
     _namespace = "explorer"

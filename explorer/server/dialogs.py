@@ -5,7 +5,7 @@ from urllib.parse import SplitResult, urlsplit
 from flask import Blueprint, abort, current_app, request
 
 from explorer.core.errors import InputError
-from explorer.core.properties import PROPERTIES
+from explorer.core.properties.definitions import PROPERTIES
 from explorer.pages.lessons import all_lessons
 from explorer.pages.rendering import render
 

@@ -10,8 +10,8 @@ from flask import current_app
 from explorer.pages.page import REGIONS, build_page
 from explorer.pages.rendering import render
 from explorer.server.dash_internals import Markup
+from explorer.server.page_lock import Turn
 from explorer.server.page_work import PageWork
-from explorer.server.turns import Turn
 from explorer.server.upload_routes import find_uploads
 from explorer.tabs.registry import TABS
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from explorer.core.catalogue import GROUPS, MEASURES, RIVALS, TYPED
-from explorer.core.measures import Measure, numeral
-from explorer.core.normalization import FORMS, NORMALIZATIONS, RAW, MeasureForm
-from explorer.core.typeset import parameter_symbol
-from explorer.core.verdicts import quick_verdict
+from explorer.core.formulas.catalogue import GROUPS, MEASURES, RIVALS, TYPED
+from explorer.core.formulas.definition import Measure, numeral
+from explorer.core.formulas.typeset import parameter_symbol
+from explorer.core.measures.normalization import FORMS, NORMALIZATIONS, RAW, MeasureForm
+from explorer.core.verdicts.deciding import quick_verdict
 from explorer.tabs.measure_choice import (
     SECOND_TYPED,
     WITH_SECOND,
@@ -49,7 +49,7 @@ class FormulaBox:
 class Chooser:
     field: str
     form_field: str
-    function: MeasureForm | None
+    measure_form: MeasureForm | None
     options: Markup
     forms: dict[str, str]  # empty where a normalization would mean nothing
     sliders: list[Slider]
@@ -79,28 +79,28 @@ def formula_box(state: TypedFormula, key: str, in_use: bool) -> FormulaBox:
 
 
 def chooser(state: MeasureChoice) -> Chooser:
-    function = state.function
+    measure_form = state.measure_form
     return Chooser(
         "measure",
         "normalization",
-        function,
+        measure_form,
         measure_options(state.measure, (TYPED,)),
-        offered_forms(function),
-        sliders([function.measure], state.parameters),
+        offered_forms(measure_form),
+        sliders([measure_form.measure], state.parameters),
         formula_box(state, TYPED, state.measure == TYPED),
     )
 
 
-def offered_forms(function: MeasureForm) -> dict[str, str]:
+def offered_forms(measure_form: MeasureForm) -> dict[str, str]:
     """A normalization scales the two signs of a confirmation measure, so others get none."""
-    measure = function.measure
+    measure = measure_form.measure
     if measure.key == TYPED:
         meaningful = (
             quick_verdict("confirmation", MeasureForm(measure), _GLANCE_N).status in _STANDING
         )
     else:
         meaningful = measure.normalizable
-    return dict(FORMS) if meaningful or function.form != RAW else {}
+    return dict(FORMS) if meaningful or measure_form.form != RAW else {}
 
 
 def _option(measure: Measure, chosen: str) -> Markup:

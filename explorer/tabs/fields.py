@@ -29,7 +29,7 @@ class Field:
 
     @property
     def limits(self) -> dict[str, object]:
-        """What assets/entry.js needs to check a typed number as ``read`` does."""
+        """What assets/shell/entry.js needs to check a typed number as ``read`` does."""
         raise NotImplementedError
 
     def read(self, text: str) -> Any:

@@ -9,14 +9,14 @@ from markupsafe import Markup
 
 from explorer.charts.mathtext import Math, equation, literal, symbols
 from explorer.charts.numbers import measure_value, number
-from explorer.core.catalogue import MAX_NAME, MAX_PARAMETER, MEASURES, TYPED, typed_measure
 from explorer.core.errors import InputError
-from explorer.core.measures import Measure, numeral
-from explorer.core.normalization import FORMS, NORMALIZATIONS, RAW, MeasureForm
+from explorer.core.formulas.catalogue import MAX_NAME, MAX_PARAMETER, MEASURES, TYPED, typed_measure
+from explorer.core.formulas.definition import Measure, numeral
+from explorer.core.formulas.tokens import SPELLED_OUT
+from explorer.core.formulas.typeset import latex, parameter_symbol
+from explorer.core.measures.normalization import FORMS, NORMALIZATIONS, RAW, MeasureForm
 from explorer.core.numerals import read_number
-from explorer.core.table import Table, cells_of, table_of
-from explorer.core.tokens import SPELLED_OUT
-from explorer.core.typeset import latex, parameter_symbol
+from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.tabs.fields import Choice, Count, Field, PartlyWrongError, State, Text, param
 
 SECOND_TYPED = f"{TYPED}2"
@@ -164,7 +164,7 @@ class TwoFormulas(TypedFormula):
     formula_name2: str = param(Text("Name", MAX_NAME), "")
     parameters2: tuple[Setting, ...] = param(Settings("Parameters"), ())
 
-    def listed_functions(self, keys: Iterable[str]) -> list[MeasureForm]:
+    def listed_measure_forms(self, keys: Iterable[str]) -> list[MeasureForm]:
         pairs = (key.partition(".") for key in keys)
         return [MeasureForm(self.measure_of(key), form or RAW) for key, _, form in pairs]
 
@@ -191,7 +191,7 @@ class MeasureChoice(TypedFormula, _KeyAndForm):
         return f"{query}&measure={self.measure}" if is_implied else query
 
     @property
-    def function(self) -> MeasureForm:
+    def measure_form(self) -> MeasureForm:
         return MeasureForm(self.measure_of(self.measure), self.normalization)
 
 
@@ -228,45 +228,47 @@ def _formula_params(measure: Measure, suffix: str = "") -> dict[str, Any]:
     return {name + suffix: value for name, value in params.items()}
 
 
-def function_params(function: MeasureForm) -> dict[str, Any]:
+def measure_params(measure_form: MeasureForm) -> dict[str, Any]:
     """The fields of a MeasureChoice that choose this function."""
-    chosen = {"measure": function.measure.key, "normalization": function.form}
-    return chosen | _formula_params(function.measure)
+    chosen = {"measure": measure_form.measure.key, "normalization": measure_form.form}
+    return chosen | _formula_params(measure_form.measure)
 
 
-def list_params(functions: Sequence[MeasureForm]) -> tuple[tuple[str, ...], dict[str, Any]]:
+def list_params(measure_forms: Sequence[MeasureForm]) -> tuple[tuple[str, ...], dict[str, Any]]:
     """The keys of a MeasureList, and the fields of TwoFormulas that they need."""
-    custom = [function.measure for function in functions if _is_custom(function.measure)]
+    custom = [
+        measure_form.measure for measure_form in measure_forms if _is_custom(measure_form.measure)
+    ]
     params = _formula_params(custom[0]) if custom else {}
     first, keys = TypedFormula(**params), []
-    for function in functions:
-        key = function.measure.key
-        if first.measure_of(key).definition != function.measure.definition:
+    for measure_form in measure_forms:
+        key = measure_form.measure.key
+        if first.measure_of(key).definition != measure_form.measure.definition:
             key = SECOND_TYPED
-            params |= _formula_params(function.measure, "2")
-        keys.append(list_key(key, function.form))
+            params |= _formula_params(measure_form.measure, "2")
+        keys.append(list_key(key, measure_form.form))
     return tuple(dict.fromkeys(keys)), params
 
 
-def label(function: MeasureForm) -> Math:
-    name = function.measure.name
-    if function.measure.key != TYPED or (len(name) == 1 and name.isascii() and name.isalpha()):
-        return symbols(function.name) if name != "g" else Math(f"$g${function.name[1:]}")
-    return Math(literal(function.name))
+def label(measure_form: MeasureForm) -> Math:
+    name = measure_form.measure.name
+    if measure_form.measure.key != TYPED or (len(name) == 1 and name.isascii() and name.isalpha()):
+        return symbols(measure_form.name) if name != "g" else Math(f"$g${measure_form.name[1:]}")
+    return Math(literal(measure_form.name))
 
 
-def symbol(function: MeasureForm) -> Markup:
+def symbol(measure_form: MeasureForm) -> Markup:
     """As on the slides: D with the subscript N for D under Nicod."""
-    name = Markup.escape(function.measure.name)
-    if function.form == RAW:
+    name = Markup.escape(measure_form.measure.name)
+    if measure_form.form == RAW:
         return name
-    return Markup(f"{name}<sub>{NORMALIZATIONS[function.form].subscript}</sub>")
+    return Markup(f"{name}<sub>{NORMALIZATIONS[measure_form.form].subscript}</sub>")
 
 
-def definitions(functions: Iterable[MeasureForm], free: str = "") -> Math:
+def definitions(measure_forms: Iterable[MeasureForm], free: str = "") -> Math:
     """To end a caption: each typed formula, and the value of each parameter but ``free``."""
     clauses = []
-    for measure in dict.fromkeys(function.measure for function in functions):
+    for measure in dict.fromkeys(measure_form.measure for measure_form in measure_forms):
         name = label(MeasureForm(measure))
         values = " and ".join(
             f"${parameter_symbol(own)} = {numeral(value)}$"
@@ -286,5 +288,5 @@ def cells_text(table: Table) -> str:
     return ", ".join(number(cell, 6).replace(",", "") for cell in cells_of(table))
 
 
-def ranked_value(function: MeasureForm, table: Table) -> str:
-    return measure_value(function.extended_value(table), fractions=True)
+def ranked_value(measure_form: MeasureForm, table: Table) -> str:
+    return measure_value(measure_form.extended_value(table), fractions=True)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer.core.normalization import MeasureForm
-from explorer.core.properties import PROPERTIES, Property
-from explorer.core.ranking import SEARCH_N
-from explorer.core.verdicts import Verdict, prove_all, quick_verdict, stored_verdict
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.measures.ranking import SEARCH_N
+from explorer.core.properties.definitions import PROPERTIES, Property
+from explorer.core.verdicts.deciding import Verdict, prove_all, quick_verdict, stored_verdict
 from explorer.tabs.compare.state import compare_link
 from explorer.tabs.measure_choice import cells_text
 from explorer.tabs.work import Work
@@ -33,7 +33,7 @@ class ShownVerdict:
     in_full: str  # in a CSV file
 
 
-def shown_verdict(key: str, function: MeasureForm, verdict: Verdict) -> ShownVerdict:
+def shown_verdict(key: str, measure_form: MeasureForm, verdict: Verdict) -> ShownVerdict:
     tables = [f"({cells_text(table)})" for table in verdict.counterexample]
     words, in_full = {
         "proved": ("proved", "no counterexample: proved"),
@@ -50,7 +50,7 @@ def shown_verdict(key: str, function: MeasureForm, verdict: Verdict) -> ShownVer
     link = ""
     if tables:
         link = compare_link(
-            *verdict.counterexample, functions=[function], breaks=key, fractions=True
+            *verdict.counterexample, measure_forms=[measure_form], breaks=key, fractions=True
         )
     status = verdict.status
     return ShownVerdict(
@@ -67,19 +67,19 @@ def shown_verdict(key: str, function: MeasureForm, verdict: Verdict) -> ShownVer
 
 
 def verdicts_of(
-    function: MeasureForm,
+    measure_form: MeasureForm,
     work: Work,
     keys: Sequence[str] = tuple(PROPERTIES),
     max_n: int = SEARCH_N,
 ) -> dict[str, ShownVerdict]:
     """Stored verdicts; or else a search up to ``max_n`` at once, and the proofs when they come."""
     proofs = None
-    if not all(stored_verdict(key, function) for key in keys):
-        label = f"Proving the properties of {function.name}"
-        proofs = work.result(label, prove_all, function, tuple(keys))
+    if not all(stored_verdict(key, measure_form) for key in keys):
+        label = f"Proving the properties of {measure_form.name}"
+        proofs = work.result(label, prove_all, measure_form, tuple(keys))
     return {
         key: shown_verdict(
-            key, function, proofs[key] if proofs else quick_verdict(key, function, max_n)
+            key, measure_form, proofs[key] if proofs else quick_verdict(key, measure_form, max_n)
         )
         for key in keys
     }

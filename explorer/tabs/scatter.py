@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.charts.numbers import number
-from explorer.core.floating import Ints
+from explorer.core.formulas.floating import Ints
 
 POINTS_A_GROUP = 300
 

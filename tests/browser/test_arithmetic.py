@@ -11,12 +11,12 @@ from pytest import approx
 
 from explorer import InputError, formula
 from explorer.charts.numbers import measure_value, number
-from explorer.core.catalogue import MEASURES
-from explorer.core.extremes import is_right_at_extremes
-from explorer.core.normalization import FORMS, MeasureForm
+from explorer.core.formulas.catalogue import MEASURES
+from explorer.core.measures.normalization import FORMS, MeasureForm
 from explorer.core.numerals import read_number
-from explorer.core.significance import critical_value
-from explorer.core.table import table_of
+from explorer.core.properties.extremes import is_right_at_extremes
+from explorer.core.tables.significance import critical_value
+from explorer.core.tables.table import table_of
 from explorer.tabs.curve.state import CurveState
 from explorer.tabs.fields import read_form
 from explorer.tabs.table.formulas import EXTREMES, tree_json
@@ -28,8 +28,9 @@ def in_browser(page, modules, body, given):
     return json.loads(
         page.evaluate(
             f"""async (text) => {{
-              const base = document.querySelector("[type=module]").src;
-              const loading = {json.dumps(modules)}.map((name) => import(new URL(name, base)));
+              const all = [...document.querySelectorAll("[type=module]")].map((s) => s.src);
+              const address = (name) => all.find((src) => src.endsWith(`/${{name}}`));
+              const loading = {json.dumps(modules)}.map((name) => import(address(name)));
               const m = Object.assign({{}}, ...(await Promise.all(loading)));
               return JSON.stringify(JSON.parse(text).map({body}));
             }}""",
@@ -72,11 +73,11 @@ def test_values_signs_and_checks(user):
         }}""",
         [(json.loads(tree_json(f.measure.tree)), f.form, list(map(str, c))) for f, c in cases],
     )
-    for (function, cells), (text, decimal, right) in zip(cases, results, strict=True):
-        table, where = table_of(cells), (function, cells)
-        value = function.extended_value(table)
+    for (measure_form, cells), (text, decimal, right) in zip(cases, results, strict=True):
+        table, where = table_of(cells), (measure_form, cells)
+        value = measure_form.extended_value(table)
         assert float(decimal) == approx(float(value), rel=1e-12, abs=0, nan_ok=True), where
-        assert right == is_right_at_extremes(function, table), where
+        assert right == is_right_at_extremes(measure_form, table), where
         assert text.lstrip("≈") == measure_value(value, fractions=True).lstrip("≈"), where
 
 

@@ -6,12 +6,12 @@ from pytest import approx
 
 from explorer import Curve, InputError, Table
 from explorer.charts.numbers import number
-from explorer.core.curve import largest_support, reliable_range, sample_confidences
-from explorer.core.significance import chi2_p_value
-from explorer.core.table import cells_of, nearest_whole
+from explorer.core.curve.geometry import largest_support, reliable_range, sample_confidences
+from explorer.core.tables.significance import chi2_p_value
+from explorer.core.tables.table import cells_of, nearest_whole
 
 IN_THE_BROWSER = """async (settings) => {
-  const from = (name) => import(new URL(name, document.querySelector("[type=module]").src));
+  const from = (name) => import(document.querySelector(`script[src$="/${name}"]`).src);
   const [{ Curve, whyNoCurve, pValue }, { number, nearestWhole }] =
     await Promise.all([from("curve_math.js"), from("numbers.js")]);
   return settings.map(([n, chi2, lift]) => {

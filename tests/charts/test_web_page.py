@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from explorer import __version__
 from explorer.pages.exports.files import write_export
-from explorer.pages.exports.serverless import without_server
+from explorer.pages.exports.saved_markup import without_server
 from tests.charts.exportables import USUAL
 
 _FIELD = '<div class="field"><label>n</label>{}</div>'

@@ -11,11 +11,11 @@ from scipy import stats
 
 from explorer import Table, check, confirmation, measures, prove
 from explorer.charts import mathml
-from explorer.core.catalogue import GROUPS, LATER, MEASURES, RIVALS, Z, typed_measure
-from explorer.core.normalization import FORMS, MeasureForm
-from explorer.core.properties import PROPERTIES, entailment
-from explorer.core.ranking import small_tables
-from explorer.core.table import cells_of, table_of
+from explorer.core.formulas.catalogue import GROUPS, LATER, MEASURES, RIVALS, Z, typed_measure
+from explorer.core.measures.normalization import FORMS, MeasureForm
+from explorer.core.measures.ranking import small_tables
+from explorer.core.properties.definitions import PROPERTIES, entailment
+from explorer.core.tables.table import cells_of, table_of
 from tests.strategies import tables
 
 # interestMeasure() of arules 1.7.14 on the table (7, 2, 11, 30).

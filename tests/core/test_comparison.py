@@ -6,9 +6,15 @@ from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 from explorer import Table
-from explorer.core.comparison import VARIATIONS, dispute, pooled, ranks_among, reverses_when_pooled
-from explorer.core.normalization import find_measure_form
-from explorer.core.table import table_of
+from explorer.core.measures.comparison import (
+    VARIATIONS,
+    dispute,
+    pooled,
+    ranks_among,
+    reverses_when_pooled,
+)
+from explorer.core.measures.normalization import find_measure_form
+from explorer.core.tables.table import table_of
 
 TABLES = st.tuples(*[st.integers(1, 6)] * 4).map(table_of)
 

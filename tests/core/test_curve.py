@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from explorer import Curve, InputError, Table, critical_value, plan_thresholds
-from explorer.core.curve import reliable_range
-from explorer.core.ranking import small_tables
+from explorer.core.curve.geometry import reliable_range
+from explorer.core.measures.ranking import small_tables
 from tests.strategies import tables
 
 

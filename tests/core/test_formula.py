@@ -10,10 +10,10 @@ from pytest import approx
 
 from explorer import InputError, Table, check, confirmation, formula
 from explorer.charts import mathml
-from explorer.core.catalogue import MEASURES, python_source, typed_measure
-from explorer.core.normalization import FORMS, MeasureForm
+from explorer.core.formulas.catalogue import MEASURES, python_source, typed_measure
+from explorer.core.measures.normalization import FORMS, MeasureForm
 from explorer.core.numerals import read_number
-from explorer.core.table import table_of
+from explorer.core.tables.table import table_of
 
 TABLE = Table(a=2, b=3, c=5, d=7)
 
@@ -158,11 +158,16 @@ def test_the_page_sees_infinities_where_the_library_has_nan():
         "log(c)": -np.inf,
         "c/c": np.nan,
     }.items():
-        function = MeasureForm(typed_measure(text))
+        measure_form = MeasureForm(typed_measure(text))
         arrays = tuple(np.array([cell]) for cell in cells)
-        values = [function.extended_value(table_of(cells)), function.extended_values(arrays)[0]]
+        values = [
+            measure_form.extended_value(table_of(cells)),
+            measure_form.extended_values(arrays)[0],
+        ]
         np.testing.assert_equal(values, [expected, expected])
-        assert np.isnan([function.value(table_of(cells)), function.float_values(arrays)[0]]).all()
+        assert np.isnan(
+            [measure_form.value(table_of(cells)), measure_form.float_values(arrays)[0]]
+        ).all()
 
 
 def test_a_tower_of_powers_is_undefined_not_slow():
@@ -181,9 +186,9 @@ def test_any_text_is_refused_or_evaluated_and_typeset(text):
         measure = typed_measure(text)
         assert mathml.formula(measure.cases[0]).startswith("<math")
         for form in FORMS:
-            function = MeasureForm(measure, form)
-            assert isinstance(function.value(TABLE), Fraction | float)
-            assert function.float_values((np.arange(3), *[np.ones(3, int)] * 3)).shape == (3,)
+            measure_form = MeasureForm(measure, form)
+            assert isinstance(measure_form.value(TABLE), Fraction | float)
+            assert measure_form.float_values((np.arange(3), *[np.ones(3, int)] * 3)).shape == (3,)
 
 
 def combined(parts):

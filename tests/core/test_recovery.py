@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from explorer.core import recovery
-from explorer.core.recovery import Bounds, Printed, fit_tables, p_range
+from explorer.core.tables import recovery
+from explorer.core.tables.recovery import Bounds, Printed, fit_tables, p_range
 
 N = 40
 

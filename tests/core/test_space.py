@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from explorer.core import space
-from explorer.core.table import table_of
+from explorer.core.measures import space
+from explorer.core.tables.table import table_of
 
 
 def all_tables(n):

@@ -6,20 +6,20 @@ from itertools import product
 import pytest
 
 from explorer import InputError, Table, check, confirmation, formula, prove
-from explorer.core import exact
-from explorer.core.catalogue import MEASURES, typed_measure
-from explorer.core.normalization import FORMS, MeasureForm
-from explorer.core.parameter_ranges import parameter_ranges
-from explorer.core.polynomials import ONE, Unprovable
-from explorer.core.properties import PROPERTIES, is_counterexample
-from explorer.core.prover import attempt_proof
-from explorer.core.search import search_large, search_small
-from explorer.core.signs import Workspace
-from explorer.core.solver import Solver
-from explorer.core.store_verdicts import TIME_LIMIT, stored_functions
-from explorer.core.symbolic import Arithmetic, constant
-from explorer.core.table import cells_of
-from explorer.core.verdicts import derive_verdict, prove_all, quick_verdict, stored_verdict
+from explorer.core.formulas import exact
+from explorer.core.formulas.catalogue import MEASURES, typed_measure
+from explorer.core.measures.normalization import FORMS, MeasureForm
+from explorer.core.properties.definitions import PROPERTIES, is_counterexample
+from explorer.core.properties.search import search_large, search_small
+from explorer.core.prover.attempts import attempt_proof
+from explorer.core.prover.polynomials import ONE, Unprovable
+from explorer.core.prover.signs import Workspace
+from explorer.core.prover.solver import Solver
+from explorer.core.prover.symbolic import Arithmetic, constant
+from explorer.core.tables.table import cells_of
+from explorer.core.verdicts.deciding import derive_verdict, prove_all, quick_verdict, stored_verdict
+from explorer.core.verdicts.parameter_ranges import parameter_ranges
+from explorer.core.verdicts.storing import TIME_LIMIT, stored_measure_forms
 
 slow = pytest.mark.slow
 LEAVES = [*"abcdnkkk", "0", "1", "2", "(a+c)", "(b+d)", "@Z", "@S", "@c1", "@lift", "P(H|E)"]
@@ -27,7 +27,7 @@ SHAPES = ["({}+{})", "({}-{})", "({}*{})", "({}/{})", "({}/{})", "min({},{})", "
 SHAPES += ["abs({})", "sqrt({})", "log({})", "(-{})", "({})^2", "({})^-1", "({})^(1/3)"]
 
 
-def random_function(seed):
+def random_measure_form(seed):
     choose = random.Random(seed).choice
 
     def text(depth):
@@ -40,14 +40,14 @@ def compare_with_the_searches(seeds, seconds):
     """The prover gets no help from a search here, so it must find every breach by itself."""
     outcomes = Counter()
     for seed, key in product(seeds, PROPERTIES):
-        function = random_function(seed)
-        attempt = attempt_proof(key, function, seconds)
+        measure_form = random_measure_form(seed)
+        attempt = attempt_proof(key, measure_form, seconds)
         if attempt.counterexample:
-            assert is_counterexample(key, function, attempt.counterexample), (seed, key)
+            assert is_counterexample(key, measure_form, attempt.counterexample), (seed, key)
             outcomes["refuted"] += 1
         elif not attempt.obstacle:
-            assert search_small(key, function, 10).holds, (seed, key)
-            assert not search_large(key, function), (seed, key)
+            assert search_small(key, measure_form, 10).holds, (seed, key)
+            assert not search_large(key, measure_form), (seed, key)
             outcomes["proved"] += 1
     return outcomes
 
@@ -64,14 +64,16 @@ def test_the_prover_computes_as_the_search_does_with_zeros_and_infinities():
     for seed, cells in product(
         range(300), [(1, 0, 0, 2), (0, 2, 1, 3), (3, 1, 2, 0), (1, 1, 1, 1)]
     ):
-        function = random_function(seed)
+        measure_form = random_measure_form(seed)
         with exact.precision():
-            value = function.exact_value(exact.point(cells))
+            value = measure_form.exact_value(exact.point(cells))
             expected = [exact.compare(value, exact.ZERO + mark) for mark in (-1, 0, 1, 10**9)]
 
-        def signs(branch, function=function, cells=cells):
+        def signs(branch, measure_form=measure_form, cells=cells):
             arithmetic = Arithmetic(branch, {})
-            own = arithmetic.value(function.measure.tree, function.form, [ONE * x for x in cells])
+            own = arithmetic.value(
+                measure_form.measure.tree, measure_form.form, [ONE * x for x in cells]
+            )
             return [arithmetic.compare(own, constant(Fraction(x))) for x in (-1, 0, 1, 10**9)]
 
         try:
@@ -113,10 +115,10 @@ def test_a_mix_that_passes_the_search_is_refuted(w):
     ],
 )
 def test_verdicts_that_small_tables_cannot_give(key, text, status):
-    function = MeasureForm(formula(text))
-    verdict = prove(key, function.measure)
-    assert check(key, function.measure).holds and verdict.status == status
-    assert is_counterexample(key, function, verdict.counterexample) == (status == "refuted")
+    measure_form = MeasureForm(formula(text))
+    verdict = prove(key, measure_form.measure)
+    assert check(key, measure_form.measure).holds and verdict.status == status
+    assert is_counterexample(key, measure_form, verdict.counterexample) == (status == "refuted")
 
 
 @slow
@@ -128,8 +130,8 @@ def test_a_search_says_how_far_it_went_and_why_there_is_no_proof():
 
 
 def test_a_measure_without_values_gets_no_verdict():
-    function = MeasureForm(MEASURES["odds_ratio"], "nicod")
-    assert {verdict.status for verdict in prove_all(function).values()} == {"undefined"}
+    measure_form = MeasureForm(MEASURES["odds_ratio"], "nicod")
+    assert {verdict.status for verdict in prove_all(measure_form).values()} == {"undefined"}
 
 
 @pytest.mark.parametrize(
@@ -176,22 +178,25 @@ def test_the_textbooks_properties_match_an_independent_search(key, holders):
 
 
 def test_every_stored_counterexample_is_one():
-    for function, key in product(stored_functions(), PROPERTIES):
-        verdict = stored_verdict(key, function)
-        is_one = is_counterexample(key, function, verdict.counterexample)
-        assert is_one == (verdict.status == "refuted"), (function, key)
+    for measure_form, key in product(stored_measure_forms(), PROPERTIES):
+        verdict = stored_verdict(key, measure_form)
+        is_one = is_counterexample(key, measure_form, verdict.counterexample)
+        assert is_one == (verdict.status == "refuted"), (measure_form, key)
 
 
 @slow
 def test_the_stored_verdicts_are_those_that_the_code_derives():
-    """If this fails, run python -m explorer.core.store_verdicts."""
-    for function, key in product(stored_functions(), PROPERTIES):
-        stored = stored_verdict(key, function)
+    """If this fails, run python -m explorer.core.verdicts.storing."""
+    for measure_form, key in product(stored_measure_forms(), PROPERTIES):
+        stored = stored_verdict(key, measure_form)
         if stored.status == "proved":
-            attempt = attempt_proof(key, function, TIME_LIMIT)
-            assert not (attempt.counterexample or attempt.obstacle), (function, key)
+            attempt = attempt_proof(key, measure_form, TIME_LIMIT)
+            assert not (attempt.counterexample or attempt.obstacle), (measure_form, key)
         elif stored.status != "refuted":
-            assert derive_verdict(key, function, 0.5).status == stored.status, (function, key)
+            assert derive_verdict(key, measure_form, 0.5).status == stored.status, (
+                measure_form,
+                key,
+            )
 
 
 def test_other_parameters_do_not_get_the_stored_verdicts():

@@ -13,14 +13,14 @@ import pytest
 
 from explorer import InputError
 from explorer.core import progress
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
 from explorer.data import read_transactions
 from explorer.data.examples import shop
 from explorer.data.mining import bitmap, growth
 from explorer.data.mining.forecast import forecast_rules
 from explorer.data.mining.listing import code_rules
 from explorer.data.mining.sieve import STEPS, sift
-from explorer.data.mining.transactions import Transactions
+from explorer.data.transactions.data_set import Transactions
 
 
 def random_data(seed, rows=70, items=7, heaviest=1):

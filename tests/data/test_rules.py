@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from explorer import InputError, Table
 from explorer.data import judge, read_rules
+from explorer.data.files.source import open_source
 from explorer.data.rules.formats import is_rule_list
-from explorer.data.source import open_source
 from tests.helpers import SAMPLES
 from tests.strategies import tables
 

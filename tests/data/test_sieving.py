@@ -8,8 +8,8 @@ import pytest
 
 from explorer import InputError
 from explorer.data import judge, read_rules, read_transactions, sieve_rules
+from explorer.data.mining.sieving import sieve_by_own_counts, sieve_with_transactions
 from explorer.data.rules.frames import rules_of_frame
-from explorer.data.rules.sieving import sieve_by_own_counts, sieve_with_transactions
 
 pytestmark = pytest.mark.slow
 STEPS = ["improves", "significant", "productive", "beyond_size"]

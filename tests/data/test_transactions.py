@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from explorer import InputError
 from explorer.core import progress
-from explorer.data import read_transactions, workbook
+from explorer.data import read_transactions
+from explorer.data.files import workbook
 from explorer.data.transactions import assembly, grid, notations
 from explorer.data.transactions.reading import Choices
 from explorer.tabs.files.reading import read_file

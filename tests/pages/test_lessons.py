@@ -3,7 +3,7 @@
 import pytest
 
 from explorer import Curve, Table, plan_thresholds
-from explorer.core.curve import reliable_range
+from explorer.core.curve.geometry import reliable_range
 from explorer.pages.lessons import all_lessons
 
 

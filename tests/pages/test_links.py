@@ -58,7 +58,7 @@ def test_a_bad_value_keeps_the_last_good_one():
 
 def test_a_typed_formula_is_not_the_measure_f():
     assert (
-        read_form(TABS["space"].state_type, "formula=a").state.function.measure.cases[0].formula
+        read_form(TABS["space"].state_type, "formula=a").state.measure_form.measure.cases[0].formula
         == "a"
     )
-    assert read_form(TABS["space"].state_type, "measure=f").state.function.name == "F"
+    assert read_form(TABS["space"].state_type, "measure=f").state.measure_form.name == "F"

@@ -1,4 +1,4 @@
-"""What server/dash_internals.py and assets/dash.js assume of Dash. A failure names the change."""
+"""What dash_internals.py and dash.js assume of Dash. A failure names the change."""
 
 import json
 import re
@@ -61,5 +61,5 @@ def test_the_renderer(pattern, change):
 
 def test_no_other_script_touches_dash():
     touching = re.compile(r"dash_clientside|_dash-|React\.|window\.fetch =")
-    scripts = [s.name for s in ROOT.glob("assets/*.js") if touching.search(s.read_text("utf-8"))]
+    scripts = [s.name for s in ROOT.glob("assets/**/*.js") if touching.search(s.read_text("utf-8"))]
     assert scripts == ["dash.js"]

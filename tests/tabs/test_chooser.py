@@ -30,7 +30,7 @@ def test_normalizations_are_offered_where_they_mean_something(query, is_offered)
 )
 def test_a_parameter_is_read_as_people_type_it_and_kept_in_the_link(typed, value):
     state = form(f"formula=w a&parameters=w_{typed}").checked()
-    assert state.function.measure.parameters == (("w", Fraction(value)),)
+    assert state.measure_form.measure.parameters == (("w", Fraction(value)),)
     assert form(state.query).checked() == state
 
 
@@ -46,7 +46,7 @@ def test_a_slider_grows_to_hold_its_value():
 
 def test_a_formula_that_is_put_aside_stays_aside():
     state = form("formula=a&measure=Z").checked()
-    assert form(state.query).checked().function.name == "Z"
+    assert form(state.query).checked().measure_form.name == "Z"
 
 
 def test_two_formulas_may_pass_a_limit_only_together():

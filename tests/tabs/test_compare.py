@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from explorer import Table, formula
 from explorer.charts.mathtext import plain
-from explorer.core.catalogue import MEASURES
-from explorer.core.normalization import MeasureForm
+from explorer.core.formulas.catalogue import MEASURES
+from explorer.core.measures.normalization import MeasureForm
 from explorer.tabs.compare.presets import PRESETS
 from explorer.tabs.compare.state import CompareState, compare_link
 from explorer.tabs.compare.view import CompareView
@@ -90,9 +90,9 @@ def test_a_link_keeps_two_custom_measures_apart():
     c1 = MEASURES["c1"].with_parameters({"alpha": 0.25})
     table = Table(a=5, b=2, c=1, d=7)
     for measures in [mix, mix.with_parameters({"w": 0.1})], [c1, MEASURES["c1"]], [mix, c1]:
-        functions = list(map(MeasureForm, measures))
-        (scores,) = view_at(compare_link(table, functions=functions)).comparison.scores
-        assert [score.value for score in scores] == [own.value(table) for own in functions]
+        measure_forms = list(map(MeasureForm, measures))
+        (scores,) = view_at(compare_link(table, measure_forms=measure_forms)).comparison.scores
+        assert [score.value for score in scores] == [own.value(table) for own in measure_forms]
 
 
 def test_the_caption_has_the_tables_and_the_formula():

@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 
 from explorer import Table
-from explorer.core.extremes import breaks_theorem_1
-from explorer.core.table import cells_of
+from explorer.core.properties.extremes import breaks_theorem_1
+from explorer.core.tables.table import cells_of
 from explorer.pages.exports.files import write_export
 from explorer.tabs.fields import read_form
 from explorer.tabs.table.filling import from_rule

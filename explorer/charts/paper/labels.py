@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from explorer.charts.mathtext import formula
 from explorer.charts.numbers import number
 from explorer.charts.paper.painter import typeset
-from explorer.core.floating import Floats
+from explorer.core.formulas.floating import Floats
 
 _SPOTS_A_CONTOUR = 25
 _POINTS_A_LINE = 300

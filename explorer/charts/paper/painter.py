@@ -28,7 +28,7 @@ from explorer.charts.marks import (
     Scale,
 )
 from explorer.charts.mathtext import Math, shortened, wrapped
-from explorer.core.floating import Floats
+from explorer.core.formulas.floating import Floats
 
 # Okabe and Ito's palette, and a grey for each colour.
 COLORS = {

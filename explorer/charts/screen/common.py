@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from explorer.charts.marks import Scale, Values
-from explorer.core.floating import Floats, Ints
+from explorer.core.formulas.floating import Floats, Ints
 
 Json: TypeAlias = dict[str, Any]
 

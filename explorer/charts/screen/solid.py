@@ -9,8 +9,8 @@ from explorer.charts.mathtext import UNDEFINED, plain
 from explorer.charts.numbers import number
 from explorer.charts.screen.common import Json, color, color_axis, hover_tables, typed
 from explorer.charts.solid import CORNER_WORDS, EDGES, FACE_WORDS, Patch, Solid, Surface, shading
-from explorer.core.floating import Floats, Ints
-from explorer.core.space import CORNERS, grid_triangles, phi_surface, position
+from explorer.core.formulas.floating import Floats, Ints
+from explorer.core.measures.space import CORNERS, grid_triangles, phi_surface, position
 
 # Without light and shade, a colour means the same value on every face.
 _UNLIT = {"ambient": 1, "diffuse": 0, "specular": 0, "fresnel": 0}

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from explorer.core.floating import Floats, Ints
+from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.lazy import lazy
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.transactions.data_set import Transactions
 
 Codes = NDArray[np.int32]  # positions in a list of items
 Bits = NDArray[np.uint64]  # a row for each set of baskets

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from explorer.core import progress
-from explorer.core.floating import Floats, Ints
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.formulas.floating import Floats, Ints
 from explorer.data.mining.bitmap import NO_ITEM, chunks
 from explorer.data.mining.growth import Extensions, Grower, Itemsets
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.transactions.data_set import Transactions
 
 SAMPLE = 2500  # itemsets of each length, at first
 _SPLITS_AN_ITEMSET = 8

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.floating import Floats, Ints, Mask
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.data.mining.bitmap import Bitmap, Codes, chunks
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.transactions.data_set import Transactions
 
 # What an itemset's parent tells about each item.
 _TOO_RARE, _TO_COUNT, _ALWAYS_THERE = range(3)

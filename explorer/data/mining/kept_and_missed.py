@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.core.floating import Floats, Ints, Mask
+from explorer.core.curve.thresholds import SLACK, Thresholds
+from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.lazy import lazy
 from explorer.core.negation import negated
-from explorer.core.significance import chi2_p_value, critical_value
-from explorer.core.table import Table, cells_of, table_of
-from explorer.core.thresholds import SLACK, Thresholds
-from explorer.core.variants import negated_variants
+from explorer.core.tables.significance import chi2_p_value, critical_value
+from explorer.core.tables.table import Table, cells_of, table_of
+from explorer.core.tables.variants import negated_variants
 
 if TYPE_CHECKING:
     from explorer.data.mining.pairs import Pairs, Survey

@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explorer.core import progress
+from explorer.core.curve.thresholds import Thresholds
 from explorer.core.errors import InputError
-from explorer.core.floating import Ints
-from explorer.core.table import Table, table_from_margins
-from explorer.core.thresholds import Thresholds
+from explorer.core.formulas.floating import Ints
+from explorer.core.tables.table import Table, table_from_margins
 from explorer.data.frame import rule_frame
 from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Codes, chunks
 from explorer.data.mining.forecast import Forecast, forecast_rules
@@ -20,7 +20,7 @@ from explorer.data.mining.growth import Extensions, Grower, Itemsets
 from explorer.data.rules.itemsets import JOINER
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.transactions.data_set import Transactions
 
 Whole = TypeVar("Whole", np.int32, np.int64)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from explorer.core import progress
-from explorer.core.floating import Floats, Ints, Mask
-from explorer.core.table import Table, table_from_margins
+from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.core.tables.table import Table, table_from_margins
 from explorer.data.mining.bitmap import Codes, chunks
 from explorer.data.mining.listing import number_rows
-from explorer.data.mining.transactions import Transactions
+from explorer.data.transactions.data_set import Transactions
 
 APART_ITEMS = 1000  # items that never meet are sought among this many of the most frequent
 _APART_PAIRS = 10_000

@@ -7,10 +7,10 @@ from scipy import sparse
 
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.floating import Ints
+from explorer.core.formulas.floating import Ints
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.transactions.data_set import Transactions
 
 MAX_SHUFFLED = 15_000_000  # baskets and their items, with a count column written out
 _ROUNDS = 20

@@ -10,15 +10,15 @@ import pandas as pd
 import scipy
 
 from explorer.core import progress
+from explorer.core.curve.thresholds import possible_tests
 from explorer.core.errors import InputError
-from explorer.core.floating import Floats, Ints, Mask
-from explorer.core.table import table_from_margins
-from explorer.core.thresholds import possible_tests
+from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.core.tables.table import table_from_margins
 from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Bits, Codes, chunks
 from explorer.data.mining.listing import CodedRules, bitmap_of, number_rows
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.transactions.data_set import Transactions
 
 STEPS = ("improves", "significant", "productive", "beyond_size")
 MAX_SHORTER_RULES = 4_000_000

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from explorer.core.errors import InputError
-from explorer.core.floating import Floats
+from explorer.core.formulas.floating import Floats
 from explorer.core.limits import MAX_RULES
 
 Cells: TypeAlias = Any  # a list or an array of texts; a side may be a collection of items instead

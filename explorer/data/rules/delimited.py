@@ -11,6 +11,7 @@ import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_RULES
+from explorer.data.files.source import SEPARATORS, Source
 from explorer.data.rules.columns import (
     COUNTS,
     SAMPLE_ROWS,
@@ -22,7 +23,6 @@ from explorer.data.rules.columns import (
     plan_columns,
 )
 from explorer.data.rules.recovered import BASIC_MEASURES
-from explorer.data.source import SEPARATORS, Source
 
 _HEAD_LINES = 40
 # Under the headings, Orange and R's notebooks write rows of types and flags.

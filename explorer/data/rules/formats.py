@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from explorer.core.errors import InputError
+from explorer.data.files.source import Source
 from explorer.data.rules.columns import NO_RULES, SIDES, RuleText, column_name
 from explorer.data.rules.console import read_console
 from explorer.data.rules.delimited import Header, find_header, read_delimited
 from explorer.data.rules.miners import read_apyori, read_efficient_apriori, read_spmf, read_weka
 from explorer.data.rules.records import read_json
-from explorer.data.source import Source
 
 _HEAD_BYTES = 100_000
 _TELLING_SIDES = (SIDES, ("antecedents", "consequents"), ("lhs", "rhs"))

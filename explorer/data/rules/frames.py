@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.errors import InputError
-from explorer.core.floating import Floats, Ints
-from explorer.core.recovery import Bounds, Fit
-from explorer.core.significance import chi2_p_value
-from explorer.core.table import table_of
+from explorer.core.formulas.floating import Floats, Ints
+from explorer.core.tables.recovery import Bounds, Fit
+from explorer.core.tables.significance import chi2_p_value
+from explorer.core.tables.table import table_of
 from explorer.data.frame import COLUMNS, rule_frame
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 

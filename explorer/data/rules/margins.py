@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 
 from explorer.core.errors import InputError
-from explorer.core.floating import Floats
-from explorer.core.recovery import Bounds
+from explorer.core.formulas.floating import Floats
+from explorer.core.tables.recovery import Bounds
 from explorer.data.rules.precision import PrintedNumbers
 
 SHARE_OF_COUNT = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from explorer.core.errors import InputError
+from explorer.data.files.source import Source
 from explorer.data.rules.columns import SIDES, RuleText, SplitLine, collect
-from explorer.data.source import Source
 
 _LONGEST_LINE = 20_000
 _WEKA_SIDE = re.compile(r"\s*(.*?):? ([0-9]+)\s*")

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.core.errors import InputError
-from explorer.core.floating import Floats, Ints
+from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.limits import MAX_N
 from explorer.core.numerals import read_number
-from explorer.core.recovery import Bounds
+from explorer.core.tables.recovery import Bounds
 
 ALL_DECIMALS = 300
 _SAMPLE = 3000

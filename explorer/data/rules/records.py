@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.errors import InputError
+from explorer.data.files.source import Source
 from explorer.data.rules.columns import (
     COUNTS,
     NO_RULES,
@@ -19,7 +20,6 @@ from explorer.data.rules.columns import (
     plan_columns,
 )
 from explorer.data.rules.miners import read_apyori
-from explorer.data.source import Source
 
 _COLLECTIONS = (frozenset, set, list, tuple, np.ndarray)
 

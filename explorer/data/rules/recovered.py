@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.floating import Floats, Ints, Mask
-from explorer.core.intervals import confidence_interval, lift_interval
+from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.lazy import lazy
 from explorer.core.negation import negated
-from explorer.core.recovery import Bounds, Fit
-from explorer.core.table import Table, cells_of, table_of
-from explorer.core.variants import negated_variants
+from explorer.core.tables.intervals import confidence_interval, lift_interval
+from explorer.core.tables.recovery import Bounds, Fit
+from explorer.core.tables.table import Table, cells_of, table_of
+from explorer.core.tables.variants import negated_variants
 
 BASIC_MEASURES = ("support", "confidence", "lift")
 _RULES_A_PASS = 1 << 15  # each rounded rule has nine tables, which all at once would fill memory

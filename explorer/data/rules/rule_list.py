@@ -7,10 +7,11 @@ from itertools import count
 import numpy as np
 
 from explorer.core.errors import InputError
-from explorer.core.floating import Ints
+from explorer.core.formulas.floating import Ints
 from explorer.core.progress import stage
-from explorer.core.recovery import Bounds, Printed, fit_tables
-from explorer.core.table import table_of
+from explorer.core.tables.recovery import Bounds, Printed, fit_tables
+from explorer.core.tables.table import table_of
+from explorer.data.files.source import File, open_source
 from explorer.data.rules.columns import COUNTS, Cells, RuleText
 from explorer.data.rules.formats import SHORTENED_BY_PANDAS, is_rule_list, read_rule_text
 from explorer.data.rules.itemsets import Side, itemset_names
@@ -23,7 +24,6 @@ from explorer.data.rules.precision import (
     suggest_n,
 )
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
-from explorer.data.source import File, open_source
 
 _CHECKED = ("support", "count", "confidence", "lift")
 _CUT_SHORT = re.compile(r"\s*(?:frozenset|[{\[(]).*(?:\.\.\.|, \.\.\.[)}\]]+)\s*|\s*\.\.\.\s*")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.floating import Ints, Mask
-from explorer.core.recovery import Bounds
-from explorer.core.significance import p_cutoff
+from explorer.core.formulas.floating import Ints, Mask
+from explorer.core.tables.recovery import Bounds
+from explorer.core.tables.significance import p_cutoff
 
 VERDICTS = (
     "significant",

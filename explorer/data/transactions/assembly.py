@@ -9,9 +9,9 @@ from scipy import sparse
 from explorer.core import progress
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_ITEMS, MAX_N
-from explorer.data.mining.transactions import Transactions
-from explorer.data.source import Source
+from explorer.data.files.source import Source
 from explorer.data.transactions.cells import MISSING_MARKS
+from explorer.data.transactions.data_set import Transactions
 from explorer.data.transactions.incidence import SHOWN_BASKETS, Incidence, read_incidence
 from explorer.data.transactions.reading import Answer, Choices, Reading, Report, ShownBasket
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from explorer.core.errors import InputError, require_choice
-from explorer.data.mining.transactions import Transactions
-from explorer.data.source import SEPARATORS, File, Source, open_source
+from explorer.data.files.source import SEPARATORS, File, Source, open_source
 from explorer.data.transactions.assembly import assemble, read_as_planned
+from explorer.data.transactions.data_set import Transactions
 from explorer.data.transactions.incidence import of_baskets, of_ticks
 from explorer.data.transactions.layout import plan_reading
 from explorer.data.transactions.notations import frame_source, plain_table

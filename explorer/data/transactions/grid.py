@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.floating import Ints, Mask
+from explorer.core.formulas.floating import Ints, Mask
 from explorer.core.limits import MAX_CELLS, MAX_ENTRIES, MAX_N, MAX_WORDS
 from explorer.core.numerals import read_number
-from explorer.data.source import Source
+from explorer.data.files.source import Source
 from explorer.data.transactions.cells import clean, sign
 from explorer.data.transactions.layout import too_many_cells
 from explorer.data.transactions.reading import NO_COLUMN, Reading

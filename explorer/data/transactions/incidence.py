@@ -11,8 +11,8 @@ from scipy import sparse
 
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.floating import Ints, Mask
-from explorer.data.source import Source
+from explorer.core.formulas.floating import Ints, Mask
+from explorer.data.files.source import Source
 from explorer.data.transactions.cells import (
     FILLERS,
     MISSING_MARKS,

@@ -1,7 +1,7 @@
 """Plan from its first rows how a file will be read. A choice overrides any guess."""
 
 from explorer.core.errors import InputError
-from explorer.data.source import Source
+from explorer.data.files.source import Source
 from explorer.data.transactions.basket_lines import plan_basket_lines
 from explorer.data.transactions.cells import MISSING_MARKS, clean
 from explorer.data.transactions.columns import SampledColumn

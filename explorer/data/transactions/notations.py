@@ -12,7 +12,7 @@ import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_CELLS, MAX_ENTRIES, MAX_LINE_BYTES
-from explorer.data.source import Source, as_csv
+from explorer.data.files.source import Source, as_csv
 from explorer.data.transactions.cells import split_cell
 
 _ORANGE_TYPE = re.compile(r"|[dcst]|discrete|continuous|string|text|time|basket")

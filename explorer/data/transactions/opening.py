@@ -1,8 +1,8 @@
 """Open a file as transactions: refuse a rule list, and ask which of several sheets is meant."""
 
 from explorer.core.errors import InputError
+from explorer.data.files.source import Source
 from explorer.data.rules.formats import is_rule_list
-from explorer.data.source import Source
 from explorer.data.transactions.reading import Answer, Question
 
 _FEWEST_ROWS = 4  # a sheet with fewer is a cover or a note

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
-from explorer.data.source import SEPARATORS, Source
+from explorer.data.files.source import SEPARATORS, Source
 from explorer.data.transactions.cells import DATE, FILLERS, NUMBER, clean_lines, form_of
 from explorer.data.transactions.columns import SampledColumn, Spread
 from explorer.data.transactions.headings import role_of, slots

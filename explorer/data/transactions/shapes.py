@@ -6,7 +6,7 @@ that they must tell apart.
 
 from dataclasses import dataclass, replace
 
-from explorer.data.source import Source
+from explorer.data.files.source import Source
 from explorer.data.transactions.basket_lines import list_column
 from explorer.data.transactions.cells import ANSWERS, NUMBER
 from explorer.data.transactions.columns import SampledColumn

@@ -9,8 +9,8 @@ from typing import Any
 from explorer import __version__
 from explorer.charts.exportables import Figure
 from explorer.charts.mathtext import plain
-from explorer.pages.assets import assets_folder
-from explorer.pages.exports.serverless import without_server
+from explorer.pages.assets import asset_files, assets_folder
+from explorer.pages.exports.saved_markup import without_server
 from explorer.pages.page import build_page
 from explorer.pages.rendering import render
 from explorer.tabs.base import View
@@ -24,22 +24,22 @@ def _data_url(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
-def _modules(assets: Path) -> dict[str, str]:
-    """For an import map. A module that has no folder can import only by such names."""
+def _modules() -> dict[str, str]:
+    """For an import map. A module in a data URL cannot import by path, so file names stand in."""
     return {
         script.name: _data_url(
             "text/javascript",
-            re.sub(rb'((?:from|import) ")\./', rb"\1", script.read_bytes()),
+            re.sub(rb'((?:from|import) ")\.[\w./]*/', rb"\1", script.read_bytes()),
         )
-        for script in sorted(assets.glob("*.js"))
+        for script in asset_files("*.js").values()
         if script.stem not in _LEFT_OUT
     }
 
 
 def _styles(assets: Path) -> str:
-    styles = "".join(sheet.read_text(encoding="utf-8") for sheet in sorted(assets.glob("*.css")))
-    font = _data_url("font/woff2", (assets / "math.woff2").read_bytes())
-    notice = (assets / "math-font-license.txt").read_text(encoding="utf-8")
+    styles = "".join(sheet.read_text(encoding="utf-8") for sheet in asset_files("*.css").values())
+    font = _data_url("font/woff2", (assets / "styles/math.woff2").read_bytes())
+    notice = (assets / "styles/math-font-license.txt").read_text(encoding="utf-8")
     return f"/* The font math.woff2:\n{notice}*/\n" + styles.replace("math.woff2", font)
 
 
@@ -77,8 +77,8 @@ def web_page(view: View[Any], link: str) -> str:
         },
         graphs=graphs,
         saved={"query": link.partition("?")[2], "figures": figures},
-        icon=(assets / "icon.svg").read_text(encoding="utf-8"),
+        icon=(assets / "styles/icon.svg").read_text(encoding="utf-8"),
         styles=_styles(assets),
-        modules=_modules(assets),
+        modules=_modules(),
         plotly=_plotly() if graphs else "",
     )

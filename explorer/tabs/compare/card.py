@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from explorer.core.catalogue import LATER, RIVALS, Z
-from explorer.core.normalization import RAW, MeasureForm
-from explorer.core.properties import is_counterexample
-from explorer.core.ranking import distinct_normalized
-from explorer.core.table import Table
-from explorer.core.verdicts import quick_verdict
+from explorer.core.formulas.catalogue import LATER, RIVALS, Z
+from explorer.core.measures.normalization import RAW, MeasureForm
+from explorer.core.measures.ranking import distinct_normalized
+from explorer.core.properties.definitions import is_counterexample
+from explorer.core.tables.table import Table
+from explorer.core.verdicts.deciding import quick_verdict
 from explorer.tabs.compare.comparison import Comparison, compared
 from explorer.tabs.compare.state import compare_state
 
@@ -20,14 +20,16 @@ class ComparisonCard:
 
 
 def released_comparison(
-    tables: Sequence[Table], function: MeasureForm, breaks: str, fractions: bool, later: bool
+    tables: Sequence[Table], measure_form: MeasureForm, breaks: str, fractions: bool, later: bool
 ) -> ComparisonCard:
     """Two tables meet every distinct function of the grid, the chosen one first."""
-    functions = [function]
+    measure_forms = [measure_form]
     if len(tables) > 1:
-        functions += [MeasureForm(measure) for measure in (*RIVALS, Z, *(LATER if later else ()))]
-        functions += [own for own in distinct_normalized().values() if own.form != RAW]
-    elif breaks and not is_counterexample(breaks, function, tables):
-        tables = quick_verdict(breaks, function).counterexample or tables
-    state = compare_state(*tables, functions=functions, breaks=breaks, fractions=fractions)
+        measure_forms += [
+            MeasureForm(measure) for measure in (*RIVALS, Z, *(LATER if later else ()))
+        ]
+        measure_forms += [own for own in distinct_normalized().values() if own.form != RAW]
+    elif breaks and not is_counterexample(breaks, measure_form, tables):
+        tables = quick_verdict(breaks, measure_form).counterexample or tables
+    state = compare_state(*tables, measure_forms=measure_forms, breaks=breaks, fractions=fractions)
     return ComparisonCard(compared(state), state.link)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from explorer.core.comparison import (
+from explorer.core.measures.comparison import (
     VARIATIONS,
     Dispute,
     direction,
@@ -13,9 +13,9 @@ from explorer.core.comparison import (
     ranks_among,
     reverses_when_pooled,
 )
-from explorer.core.normalization import MeasureForm
-from explorer.core.properties import PROPERTIES, Property, is_counterexample
-from explorer.core.table import Table
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.properties.definitions import PROPERTIES, Property, is_counterexample
+from explorer.core.tables.table import Table
 from explorer.tabs.compare.state import CompareState
 
 
@@ -36,13 +36,13 @@ class Score(NamedTuple):
 
 class Breach(NamedTuple):
     property: Property
-    function: MeasureForm
+    measure_form: MeasureForm
     is_shown: bool  # by these very tables
 
 
 @dataclass(frozen=True)
 class Comparison:
-    functions: list[MeasureForm]
+    measure_forms: list[MeasureForm]
     rows: list[ComparedTable]
     scores: list[list[Score]]  # by row, then by measure
     dispute: Dispute | None
@@ -52,12 +52,12 @@ class Comparison:
 
     def where(self, place: int, *moves: str) -> list[MeasureForm]:
         """The measures that moved so, from a variant's original to the variant."""
-        scored = zip(self.functions, self.scores[place], strict=True)
-        return [function for function, score in scored if score.move in moves]
+        scored = zip(self.measure_forms, self.scores[place], strict=True)
+        return [measure_form for measure_form, score in scored if score.move in moves]
 
     def preferring(self, upper: int, lower: int) -> list[MeasureForm]:
-        scored = zip(self.functions, self.scores[upper], self.scores[lower], strict=True)
-        return [function for function, x, y in scored if _move(y.rank, x.rank) == "up"]
+        scored = zip(self.measure_forms, self.scores[upper], self.scores[lower], strict=True)
+        return [measure_form for measure_form, x, y in scored if _move(y.rank, x.rank) == "up"]
 
     @property
     def has_gaps(self) -> bool:
@@ -65,30 +65,32 @@ class Comparison:
 
 
 def compared(state: CompareState) -> Comparison:
-    functions = state.listed_functions(state.measures)
+    measure_forms = state.listed_measure_forms(state.measures)
     listed = [own.table for own in state.tables if own.table is not None]
     rows, reversal = _rows(state), 0
     if state.pooled and len(listed) > 1:
         rows.append(ComparedTable("Pooled", pooled(listed)))
         reversal = direction(rows[-1].table) if reverses_when_pooled(listed) else 0
-    rankings = [ranks_among(function, [row.table for row in rows]) for function in functions]
+    rankings = [
+        ranks_among(measure_form, [row.table for row in rows]) for measure_form in measure_forms
+    ]
     scores = [
         [
             Score(
-                function.extended_value(row.table),
+                measure_form.extended_value(row.table),
                 ranks[place],
                 _move(ranks[row.original], ranks[place]) if row.variation else "",
             )
-            for function, ranks in zip(functions, rankings, strict=True)
+            for measure_form, ranks in zip(measure_forms, rankings, strict=True)
         ]
         for place, row in enumerate(rows)
     ]
     breach = None
-    if state.breaks and functions:
-        is_shown = is_counterexample(state.breaks, functions[0], listed)
-        breach = Breach(PROPERTIES[state.breaks], functions[0], is_shown)
-    found = dispute(rankings) if functions else None
-    return Comparison(functions, rows, scores, found, reversal, breach, state.fractions)
+    if state.breaks and measure_forms:
+        is_shown = is_counterexample(state.breaks, measure_forms[0], listed)
+        breach = Breach(PROPERTIES[state.breaks], measure_forms[0], is_shown)
+    found = dispute(rankings) if measure_forms else None
+    return Comparison(measure_forms, rows, scores, found, reversal, breach, state.fractions)
 
 
 def _rows(state: CompareState) -> list[ComparedTable]:

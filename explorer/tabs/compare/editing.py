@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
-from explorer.core.comparison import VARIATIONS
 from explorer.core.errors import InputError
+from explorer.core.measures.comparison import VARIATIONS
 from explorer.tabs.compare.pasting import pasted_tables
 from explorer.tabs.compare.state import MAX_TABLES, TABLES, CompareState, ListedTable
 from explorer.tabs.table.state import table_link

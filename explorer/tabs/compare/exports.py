@@ -7,9 +7,9 @@ from explorer.charts.exportables import Column, Exportable, Figure, Sheet
 from explorer.charts.marks import DASHES, SERIES, SHAPES, Axis, Chart, Line, Mark, Points
 from explorer.charts.mathtext import Math, formula, literal
 from explorer.charts.numbers import measure_value
-from explorer.core.catalogue import python_source
-from explorer.core.normalization import RAW
-from explorer.core.table import cells_of
+from explorer.core.formulas.catalogue import python_source
+from explorer.core.measures.normalization import RAW
+from explorer.core.tables.table import cells_of
 from explorer.tabs.compare.comparison import ComparedTable, Comparison, Score
 from explorer.tabs.measure_choice import cells_text, definitions, label
 
@@ -26,7 +26,7 @@ def _short_name(row: ComparedTable) -> str:
 
 def rank_chart(shown: Comparison) -> Chart:
     marks: list[Mark] = []
-    x = list(range(len(shown.functions)))
+    x = list(range(len(shown.measure_forms)))
     for place, (row, scores) in enumerate(zip(shown.rows, shown.scores, strict=True)):
         # The three cycles fall out of step, so that lines differ in more than colour.
         color, dash = SERIES[place % len(SERIES)], DASHES[place % len(DASHES)]
@@ -34,15 +34,15 @@ def rank_chart(shown: Comparison) -> Chart:
         ranks = [score.rank or math.nan for score in scores]
         targets = [
             (
-                f"{row.name}: {function.name} is {measure_value(score.value, shown.fractions)}, "
-                f"rank {score.rank}.",
+                f"{row.name}: {measure_form.name} is "
+                f"{measure_value(score.value, shown.fractions)}, rank {score.rank}.",
                 f"?chosen={row.number or ''}",
             )
-            for function, score in zip(shown.functions, scores, strict=True)
+            for measure_form, score in zip(shown.measure_forms, scores, strict=True)
         ]
         marks.append(Line(x, ranks, color=color, dash=dash, end_label=_short_name(row)))
         marks.append(Points(x, ranks, color=color, shape=shape, size=0.9, targets=targets))
-    names = [label(function) for function in shown.functions]
+    names = [label(measure_form) for measure_form in shown.measure_forms]
     across = Axis("", -0.3, len(x) - 0.9, names=names)
     return Chart(across, Axis("Rank", len(shown.rows) + 0.4, 0.6, whole=True), marks)
 
@@ -55,8 +55,8 @@ def _caption(opening: str, shown: Comparison) -> Math:
         text += " It reverses the direction that all of them share."
     if shown.breach and shown.breach.is_shown:
         name = shown.breach.property.name
-        text += f" They show that {label(shown.breach.function)} fails {name}."
-    return Math(text + definitions(shown.functions))
+        text += f" They show that {label(shown.breach.measure_form)} fails {name}."
+    return Math(text + definitions(shown.measure_forms))
 
 
 def _printed(shown: Comparison, keys: tuple[str, ...]) -> list[Column]:
@@ -69,9 +69,9 @@ def _printed(shown: Comparison, keys: tuple[str, ...]) -> list[Column]:
         Column("table", [row.name for row in shown.rows], "Table"),
         Column("counts", counts, Math("$a, b, c, d$"), spare=True),
     ]
-    for place, (key, function) in enumerate(zip(keys, shown.functions, strict=True)):
+    for place, (key, measure_form) in enumerate(zip(keys, shown.measure_forms, strict=True)):
         scores = [row[place] for row in shown.scores]
-        columns.append(Column(key, scores, label(function), show))
+        columns.append(Column(key, scores, label(measure_form), show))
     return columns
 
 
@@ -109,7 +109,7 @@ def exportables(shown: Comparison, keys: tuple[str, ...]) -> dict[str, Exportabl
 
 def snippet(shown: Comparison) -> str:
     cells = [cells_of(row.table) for row in shown.rows]
-    sources = [python_source(function.measure) for function in shown.functions]
+    sources = [python_source(measure_form.measure) for measure_form in shown.measure_forms]
     lines = []
     if any(isinstance(cell, Fraction) for table in cells for cell in table):
         lines.append("from fractions import Fraction")
@@ -118,9 +118,9 @@ def snippet(shown: Comparison) -> str:
     for row, (a, b, c, d) in zip(shown.rows, cells, strict=True):
         lines.append(f"    ({row.name!r}, Table(a={a!r}, b={b!r}, c={c!r}, d={d!r})),")
     lines += ["]", "measures = ["]
-    for function, source in zip(shown.functions, sources, strict=True):
-        form = None if function.form == RAW else function.form
-        lines.append(f"    ({function.name!r}, {source}, {form!r}),")
+    for measure_form, source in zip(shown.measure_forms, sources, strict=True):
+        form = None if measure_form.form == RAW else measure_form.form
+        lines.append(f"    ({measure_form.name!r}, {source}, {form!r}),")
     lines.append("]")
     if any(math.isinf(score.value) for scores in shown.scores for score in scores):
         lines.append("# confirmation gives nan for x/0, which the page shows and ranks as ±∞.")

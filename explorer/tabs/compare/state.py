@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
 
-from explorer.core.comparison import VARIATIONS
 from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
-from explorer.core.normalization import MeasureForm
-from explorer.core.properties import PROPERTIES
-from explorer.core.table import Table, cells_of, table_of
+from explorer.core.measures.comparison import VARIATIONS
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.tabs.fields import Choice, Count, Field, Flag, Number, PartlyWrongError, Text, param
 from explorer.tabs.measure_choice import MeasureList, TwoFormulas, list_params
 
 MAX_TABLES = 100
 LONGEST_NAME = 200
 LONGEST_PASTE = 20_000
-_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "_": "%5F"})  # assets/compare.js has them too
+_ESCAPES = str.maketrans(
+    {"%": "%25", ",": "%2C", "_": "%5F"}
+)  # assets/tabs/compare/compare.js has them too
 
 
 @dataclass(frozen=True)
@@ -119,11 +121,14 @@ class CompareState(TwoFormulas):
 
 
 def compare_state(
-    *tables: Table, names: Sequence[str] = (), functions: Sequence[MeasureForm] = (), **more: Any
+    *tables: Table,
+    names: Sequence[str] = (),
+    measure_forms: Sequence[MeasureForm] = (),
+    **more: Any,
 ) -> CompareState:
     """``more`` sets other fields, such as ``breaks``."""
     named = zip(tables, [*names, *[""] * len(tables)], strict=False)
-    keys, chosen = list_params(functions)
+    keys, chosen = list_params(measure_forms)
     if keys:
         chosen["measures"] = keys
     return CompareState(tables=tuple(listed(*pair) for pair in named), **chosen | more)

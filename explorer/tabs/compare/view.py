@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
-from explorer.core.catalogue import TYPED
 from explorer.core.errors import InputError
+from explorer.core.formulas.catalogue import TYPED
 from explorer.core.lazy import lazy
 from explorer.tabs.base import View
 from explorer.tabs.chooser import formula_box, list_options, sliders
@@ -39,7 +39,7 @@ class CompareView(View[CompareState]):
         return {
             "comparison": self.comparison,
             "has_chart": self._has_chart,
-            "listed": list(zip(state.measures, self.comparison.functions, strict=True)),
+            "listed": list(zip(state.measures, self.comparison.measure_forms, strict=True)),
             "options": list_options(),
             "boxes": [formula_box(state, key, key in keys) for key in (TYPED, SECOND_TYPED)],
             "sliders": [sliders(first, state.parameters), sliders(second, state.parameters2)],
@@ -52,13 +52,13 @@ class CompareView(View[CompareState]):
 
     @property
     def _has_chart(self) -> bool:
-        return len(self.comparison.rows) > 1 and len(self.comparison.functions) > 1
+        return len(self.comparison.rows) > 1 and len(self.comparison.measure_forms) > 1
 
     def plots(self) -> list[Chart]:
         return [exports.rank_chart(self.comparison)] if self._has_chart else []
 
     def exportables(self) -> dict[str, Exportable]:
-        if not self.comparison.rows or not self.comparison.functions:
+        if not self.comparison.rows or not self.comparison.measure_forms:
             raise InputError("There is nothing to export yet. Add a table and a measure.")
         return exports.exportables(self.comparison, self.state.measures)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from explorer.core.curve import Curve
+from explorer.core.curve.geometry import Curve
 from explorer.core.errors import InputError
-from explorer.core.significance import critical_value
+from explorer.core.tables.significance import critical_value
 from explorer.tabs.fields import Field, Flag, Number, PartlyWrongError, State, Text, param
 
 MAX_PINS = 6

@@ -1,4 +1,4 @@
-"""The curve tab. On screen assets/curve.js draws it; this describes the same for the exports."""
+"""The Curve tab. On screen curve.js draws it; this describes the same for the exports."""
 
 from typing import ClassVar
 
@@ -8,17 +8,17 @@ from explorer.charts.exportables import Column, Exportable, Figure, Sheet
 from explorer.charts.marks import SERIES, SHAPES, Area, Axis, Chart, Line, Mark, Note, Points
 from explorer.charts.mathtext import Math
 from explorer.charts.numbers import number, number_cell, p_equals
-from explorer.core.curve import (
+from explorer.core.curve.geometry import (
     Curve,
     largest_support,
     reliable_range,
     sample_confidences,
     smallest_expected,
 )
-from explorer.core.floating import Floats
+from explorer.core.formulas.floating import Floats
 from explorer.core.lazy import lazy
 from explorer.core.negation import negated
-from explorer.core.significance import TABLE_3_LEVELS, chi2_p_value, critical_value
+from explorer.core.tables.significance import TABLE_3_LEVELS, chi2_p_value, critical_value
 from explorer.tabs.base import View
 from explorer.tabs.curve.state import MAX_PINS, CurveState
 

@@ -24,8 +24,8 @@ from explorer.tabs.files.source import DataState
 from explorer.tabs.work import DataFile
 
 if TYPE_CHECKING:
-    from explorer.data.mining.transactions import Transactions
-    from explorer.data.source import Source
+    from explorer.data.files.source import Source
+    from explorer.data.transactions.data_set import Transactions
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -209,7 +209,7 @@ class FileReading:
 
 
 def read_file(file: DataFile, choices: Choices) -> FileReading:
-    from explorer.data.source import ChoiceError, open_source
+    from explorer.data.files.source import ChoiceError, open_source
     from explorer.data.transactions.assembly import read_as_planned
     from explorer.data.transactions.layout import plan_reading
     from explorer.data.transactions.notations import plain_table
@@ -277,7 +277,7 @@ def _tried(question: Question, source: "Source", choices: Choices) -> OpenQuesti
 
 
 def _try(answer: Answer, source: "Source", choices: Choices) -> TriedAnswer:
-    from explorer.data.source import TOP_ROWS
+    from explorer.data.files.source import TOP_ROWS
     from explorer.data.transactions.assembly import read_as_planned
     from explorer.data.transactions.layout import plan_reading
     from explorer.data.transactions.notations import plain_table

@@ -22,7 +22,7 @@ def try_as_transactions(file: DataFile) -> Trial:
 
 
 def try_as_rules(file: DataFile) -> Trial:
-    from explorer.data.source import ChoiceError
+    from explorer.data.files.source import ChoiceError
 
     try:
         file.derived(rules_in_file, None, None)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.charts.numbers import between, number, p_between, p_value
-from explorer.core.floating import Ints
-from explorer.core.recovery import uses_fisher
-from explorer.core.table import Table, cells_of, table_of
+from explorer.core.formulas.floating import Ints
+from explorer.core.tables.recovery import uses_fisher
+from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.data.rules.verdicts import VERDICTS
 from explorer.tabs.rules.selection import MEASURED, JudgedRules
 from explorer.tabs.rules.sentences import outcome, rule_name

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.core.agreement import Agreement, nearest_measures
-from explorer.core.normalization import MeasureForm
-from explorer.core.recovery import Bounds, p_range
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.measures.agreement import Agreement, nearest_measures
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.tables.recovery import Bounds, p_range
 from explorer.data.rules.recovered import RecoveredRules
 from explorer.data.transactions.reading import Choices
 from explorer.tabs.files.reading import transactions_of
@@ -17,9 +17,9 @@ from explorer.tabs.work import DataFile
 if TYPE_CHECKING:
     from explorer.data.mining.listing import CodedRules
     from explorer.data.mining.sieve import Sieve
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.mining.sieving import SievedRules
     from explorer.data.rules.rule_list import RuleList
-    from explorer.data.rules.sieving import SievedRules
+    from explorer.data.transactions.data_set import Transactions
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def rules_in_file(
 
 
 def sheets_in_file(file: DataFile) -> tuple[str, ...]:
-    from explorer.data.source import open_source
+    from explorer.data.files.source import open_source
 
     return tuple(open_source(file.path).sheets)
 
@@ -54,7 +54,7 @@ def _mined(file: DataFile, choices: Choices, thresholds: Thresholds) -> "CodedRu
 
 
 def recovered_rules(file: DataFile, origin: RuleOrigin) -> RecoveredRules:
-    from explorer.data.rules.sieving import rules_of_coded
+    from explorer.data.mining.sieving import rules_of_coded
 
     if origin.thresholds:
         rules = rules_of_coded(file.derived(_mined, origin.choices, origin.thresholds))
@@ -68,9 +68,11 @@ def p_values(file: DataFile, origin: RuleOrigin, test: str) -> Bounds:
     return p_range(file.derived(recovered_rules, origin).fit, test)
 
 
-def nearest_on_rules(file: DataFile, origin: RuleOrigin, function: MeasureForm) -> list[Agreement]:
+def nearest_on_rules(
+    file: DataFile, origin: RuleOrigin, measure_form: MeasureForm
+) -> list[Agreement]:
     rules = file.derived(recovered_rules, origin)
-    return nearest_measures(function, rules.table(np.flatnonzero(rules.fit.tables)))
+    return nearest_measures(measure_form, rules.table(np.flatnonzero(rules.fit.tables)))
 
 
 def sieved_rules(
@@ -80,7 +82,7 @@ def sieved_rules(
     items: int | None,
     transactions: DataFile | None,
 ) -> "SievedRules":
-    from explorer.data.rules import sieving
+    from explorer.data.mining import sieving
 
     if origin.thresholds:
         coded = file.derived(_mined, origin.choices, origin.thresholds)

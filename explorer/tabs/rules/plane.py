@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.charts.marks import Axis, Chart, Mark, Points
-from explorer.core.floating import Ints
+from explorer.core.formulas.floating import Ints
 from explorer.data.rules.recovered import BASIC_MEASURES
 from explorer.data.rules.verdicts import VERDICTS
 from explorer.tabs.rules.selection import JudgedRules

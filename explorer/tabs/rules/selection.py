@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.core.floating import Floats, Ints
+from explorer.core.curve.thresholds import SLACK
+from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.lazy import lazy
-from explorer.core.recovery import Bounds
-from explorer.core.table import cells_of
-from explorer.core.thresholds import SLACK
+from explorer.core.tables.recovery import Bounds
+from explorer.core.tables.table import cells_of
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 from explorer.data.rules.verdicts import RuleVerdicts, decide_verdicts
 from explorer.tabs.rules.loading import RuleOrigin, p_values, recovered_rules, sieved_rules
@@ -17,7 +17,7 @@ from explorer.tabs.rules.state import VERDICT_FILTERS, RulesState
 from explorer.tabs.work import DataFile
 
 if TYPE_CHECKING:
-    from explorer.data.rules.sieving import SievedRules
+    from explorer.data.mining.sieving import SievedRules
 
 MEASURED = (*BASIC_MEASURES, "measure")
 
@@ -53,8 +53,10 @@ class JudgedRules:
     def values(self, name: str, rows: Ints, variant: bool) -> Floats:
         if name != "measure":
             return self.rules.basic(name, rows, variant)
-        function = self.state.function
-        return self.rules.estimate(lambda t: function.extended_values(cells_of(t)), rows, variant)
+        measure_form = self.state.measure_form
+        return self.rules.estimate(
+            lambda t: measure_form.extended_values(cells_of(t)), rows, variant
+        )
 
     def select(self) -> Selection:
         rows, reverse = self._filtered(), None

@@ -2,8 +2,8 @@
 
 from explorer.charts.mathtext import Math, literal
 from explorer.charts.numbers import counted, number
-from explorer.core.significance import CORRECTIONS
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.tables.significance import CORRECTIONS
 from explorer.data.rules.itemsets import JOINER
 from explorer.tabs.rules.selection import JudgedRules
 from explorer.tabs.rules.state import OUTCOMES, STEP_NAMES, VERDICT_FILTERS, RulesState

@@ -4,8 +4,8 @@ import numpy as np
 
 from explorer.charts.exportables import Column, LongSheet
 from explorer.charts.mathtext import Math, formula, symbols
-from explorer.core.floating import Ints
-from explorer.core.table import cells_of
+from explorer.core.formulas.floating import Ints
+from explorer.core.tables.table import cells_of
 from explorer.tabs.measure_choice import label
 from explorer.tabs.rules.grid import rule_rows, test_names, verdict_texts
 from explorer.tabs.rules.selection import MEASURED, JudgedRules, Selection
@@ -43,7 +43,7 @@ def _for_print(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Co
         *([interval("confidence")] if state.sieves else []),
         numbers("lift", "Lift"),
         *([interval("lift")] if state.sieves else []),
-        numbers("measure", label(state.function), spare=state.order[0] != "measure"),
+        numbers("measure", label(state.measure_form), spare=state.order[0] != "measure"),
     ]
     if state.sieves:
         columns.append(numbers("p", formula("p"), spare=True))

@@ -1,8 +1,8 @@
 """Python that prints the tab's counts and its grid, with public names alone."""
 
-from explorer.core.catalogue import python_source
-from explorer.core.normalization import RAW
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.formulas.catalogue import python_source
+from explorer.core.measures.normalization import RAW
 from explorer.data.rules.verdicts import VERDICTS
 from explorer.tabs.rules.selection import JudgedRules
 from explorer.tabs.rules.state import VERDICT_FILTERS, RulesState
@@ -126,10 +126,10 @@ def _filtering(state: RulesState) -> list[str]:
 
 
 def _measuring(state: RulesState) -> list[str]:
-    function, (column, descending) = state.function, state.order
-    arguments = python_source(function.measure)
-    if function.form != RAW:
-        arguments += f', "{function.form}"'
+    measure_form, (column, descending) = state.measure_form, state.order
+    arguments = python_source(measure_form.measure)
+    if measure_form.form != RAW:
+        arguments += f', "{measure_form.form}"'
     lines = [
         'known = rules.dropna(subset="a")',
         _TABLE,

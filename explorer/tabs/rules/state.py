@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from explorer.core.limits import MAX_N, MAX_RULES
-from explorer.core.significance import CORRECTIONS, TESTS
+from explorer.core.tables.significance import CORRECTIONS, TESTS
 from explorer.data.rules.verdicts import (
     INSIGNIFICANT,
     NEGATIVE,

@@ -10,11 +10,11 @@ from explorer.charts.exportables import Exportable, Figure, Sheet
 from explorer.charts.marks import Chart
 from explorer.charts.mathtext import Math
 from explorer.charts.numbers import number
-from explorer.core.agreement import Agreement
+from explorer.core.curve.thresholds import tests_up_to
 from explorer.core.errors import InputError
-from explorer.core.intervals import CONFIDENCE_METHOD, LIFT_METHOD
 from explorer.core.lazy import lazy
-from explorer.core.thresholds import tests_up_to
+from explorer.core.measures.agreement import Agreement
+from explorer.core.tables.intervals import CONFIDENCE_METHOD, LIFT_METHOD
 from explorer.data.rules.verdicts import VERDICTS
 from explorer.tabs.base import View
 from explorer.tabs.chooser import chooser
@@ -27,12 +27,12 @@ from explorer.tabs.measure_choice import definitions, label
 from explorer.tabs.rules import loading, sentences
 from explorer.tabs.rules.funnel import funnel_chart, funnel_columns, funnel_steps, widest
 from explorer.tabs.rules.grid import PAGE, RuleRow, rule_rows
+from explorer.tabs.rules.judged_rules import RuleSupply
 from explorer.tabs.rules.plane import plane_chart, plane_note
 from explorer.tabs.rules.selection import JudgedRules, Selection
 from explorer.tabs.rules.sheets import rule_sheet
 from explorer.tabs.rules.snippet import python_lines
 from explorer.tabs.rules.state import SORTS, VIEWS, RulesState
-from explorer.tabs.rules.supply import RuleSupply
 
 _OF_ONE_FILE = (
     *("n", "tests", "items", "rules_sheet", "rules_encoding", "transactions", *READING_PARAMETERS),
@@ -119,7 +119,11 @@ class RulesView(View[RulesState]):
         page = min(state.page or with_rule.max(initial=1), pages)
         shown = ordered[(page - 1) * PAGE :][:PAGE]
         rows = rule_rows(judged, shown, state.shows_variants, selection.reverse)
-        headings = SORTS | {"measure": state.function.name, "test": "Test", "verdict": "Verdict"}
+        headings = SORTS | {
+            "measure": state.measure_form.name,
+            "test": "Test",
+            "verdict": "Verdict",
+        }
         if state.sieves:
             del headings["chi2"], headings["test"]
             headings["verdict"] = "Outcome"
@@ -145,7 +149,7 @@ class RulesView(View[RulesState]):
         }
 
     def _agreements(self) -> list[Agreement] | None:
-        arguments = self.supply.file, self.supply.origin, self.state.function
+        arguments = self.supply.file, self.supply.origin, self.state.measure_form
         return self.work.result("Ranking by every measure", loading.nearest_on_rules, *arguments)
 
     @property
@@ -158,9 +162,9 @@ class RulesView(View[RulesState]):
         basic = [
             replace(self.state, measure=key, normalization="raw") for key in ("confidence", "lift")
         ]
-        functions = [state.function for state in (*basic, self.state)]
+        measure_forms = [state.measure_form for state in (*basic, self.state)]
         names = [row.name if row.tables == 1 else f"{row.name} (a typical table)" for row in rows]
-        return compare_link(*(row.table for row in rows), names=names, functions=functions)
+        return compare_link(*(row.table for row in rows), names=names, measure_forms=measure_forms)
 
     def _card(self, judged: JudgedRules) -> dict[str, object] | None:
         """The chosen rule, and its higher-lift variant if it has one."""
@@ -212,7 +216,7 @@ class RulesView(View[RulesState]):
             caption += " A rule and its reverse count as one, in the more confident direction."
         about_columns = ""
         if state.sort == "measure":
-            about_columns += f" They are ranked by {label(state.function)}."
+            about_columns += f" They are ranked by {label(state.measure_form)}."
         if judged.sieved:
             about_columns += (
                 f" Intervals: {CONFIDENCE_METHOD} for confidence; for lift, {LIFT_METHOD}."
@@ -221,7 +225,7 @@ class RulesView(View[RulesState]):
             about_columns += (
                 " Ranges and $≈$ cover the tables that fit the miner's rounded numbers."
             )
-        about_columns += definitions([state.function])
+        about_columns += definitions([state.measure_form])
         listing = Math(caption + about_columns), judged, selection
         if not judged.sieved:
             note = plane_note(judged, selection.ordered)

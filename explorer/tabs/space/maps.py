@@ -11,11 +11,11 @@ from explorer.charts.marks import Axis, Chart, Line, Map, Mark, Note, Points, Sc
 from explorer.charts.mathtext import Math
 from explorer.charts.numbers import number
 from explorer.charts.solid import FACE_WORDS, Solid, Surface
-from explorer.core import space
-from explorer.core.floating import Floats, Ints
-from explorer.core.normalization import MeasureForm
-from explorer.core.significance import critical_value
-from explorer.core.table import cells_of
+from explorer.core.formulas.floating import Floats, Ints
+from explorer.core.measures import space
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.tables.significance import critical_value
+from explorer.core.tables.table import cells_of
 from explorer.tabs.measure_choice import label
 from explorer.tabs.space.state import PLAIN, SpaceState
 
@@ -43,13 +43,15 @@ class Drawing:
     has_dots: bool = False
 
 
-def quantities(functions: Sequence[MeasureForm], difference: bool) -> list[Quantity]:
-    def of(function: MeasureForm) -> Quantity:
-        return Quantity(label(function), lambda cells: function.extended_values(tuple(cells)))
+def quantities(measure_forms: Sequence[MeasureForm], difference: bool) -> list[Quantity]:
+    def of(measure_form: MeasureForm) -> Quantity:
+        return Quantity(
+            label(measure_form), lambda cells: measure_form.extended_values(tuple(cells))
+        )
 
-    if len(functions) == 1 or not difference:
-        return list(map(of, functions))
-    first, second = map(of, functions)
+    if len(measure_forms) == 1 or not difference:
+        return list(map(of, measure_forms))
+    first, second = map(of, measure_forms)
 
     def gap(cells: Floats | Ints) -> Floats:
         return space.gap(first.values(cells), second.values(cells))
@@ -200,5 +202,7 @@ def faces(quantity: Quantity, state: SpaceState) -> Drawing:
 
 def drawings(state: SpaceState) -> list[Drawing]:
     draw = {"solid": solid, "section": section, "faces": faces}[state.view]
-    drawn = [draw(quantity, state) for quantity in quantities(state.functions, state.difference)]
+    drawn = [
+        draw(quantity, state) for quantity in quantities(state.measure_forms, state.difference)
+    ]
     return drawn if state.own_scales or len(drawn) == 1 else on_one_scale(drawn)

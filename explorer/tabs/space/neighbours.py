@@ -2,9 +2,15 @@
 
 from dataclasses import dataclass
 
-from explorer.core.agreement import Agreement, nearest_measures
-from explorer.core.normalization import MeasureForm
-from explorer.core.ranking import Disagreement, are_equal, disagreement, known_functions, rank_alike
+from explorer.core.measures.agreement import Agreement, nearest_measures
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.measures.ranking import (
+    Disagreement,
+    are_equal,
+    disagreement,
+    known_measure_forms,
+    rank_alike,
+)
 from explorer.tabs.compare.state import compare_link
 from explorer.tabs.measure_choice import ranked_value
 
@@ -16,10 +22,16 @@ class Neighbours:
     nearest: list[Agreement]
 
 
-def neighbours(function: MeasureForm) -> Neighbours:
-    alike = [own for own in known_functions() if own != function and rank_alike(function, own)]
-    equal = [own for own in alike if are_equal(function, own)]
-    return Neighbours(equal, [own for own in alike if own not in equal], nearest_measures(function))
+def neighbours(measure_form: MeasureForm) -> Neighbours:
+    alike = [
+        own
+        for own in known_measure_forms()
+        if own != measure_form and rank_alike(measure_form, own)
+    ]
+    equal = [own for own in alike if are_equal(measure_form, own)]
+    return Neighbours(
+        equal, [own for own in alike if own not in equal], nearest_measures(measure_form)
+    )
 
 
 @dataclass(frozen=True)
@@ -32,5 +44,5 @@ class ShownDisagreement:
 def shown_disagreement(first: MeasureForm, second: MeasureForm) -> ShownDisagreement:
     found = disagreement(first, second)
     values = [[ranked_value(own, table) for table in found.proof] for own in (first, second)]
-    link = compare_link(*found.proof, functions=[first, second], fractions=True)
+    link = compare_link(*found.proof, measure_forms=[first, second], fractions=True)
     return ShownDisagreement(found, values, link)

@@ -8,11 +8,11 @@ from typing import TypeAlias
 from explorer.charts.exportables import Column, Exportable, Figure, Sheet
 from explorer.charts.marks import Axis, Chart, Mark, Points, Rectangle
 from explorer.charts.mathtext import Math, symbols
-from explorer.core.measures import numeral
-from explorer.core.normalization import MeasureForm
-from explorer.core.parameter_ranges import SAMPLES, Stretch, parameter_ranges
-from explorer.core.properties import PROPERTIES
-from explorer.core.typeset import parameter_symbol
+from explorer.core.formulas.definition import numeral
+from explorer.core.formulas.typeset import parameter_symbol
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.verdicts.parameter_ranges import SAMPLES, Stretch, parameter_ranges
 from explorer.tabs.chooser import settings_of
 from explorer.tabs.measure_choice import Setting, definitions, label
 from explorer.tabs.space.state import SpaceState
@@ -34,7 +34,7 @@ _WORDS = {"searched": "only searched"}
 class Sweep:
     """One parameter of a function, over the range of its slider."""
 
-    function: MeasureForm
+    measure_form: MeasureForm
     setting: Setting
     keys: tuple[str, ...]
 
@@ -43,8 +43,8 @@ class Sweep:
         return parameter_symbol(self.setting.name)
 
     def at(self, value: Fraction) -> MeasureForm:
-        measure = self.function.measure.with_parameters({self.setting.name: value})
-        return MeasureForm(measure, self.function.form)
+        measure = self.measure_form.measure.with_parameters({self.setting.name: value})
+        return MeasureForm(measure, self.measure_form.form)
 
     @property
     def samples(self) -> list[tuple[str, MeasureForm]]:
@@ -60,11 +60,11 @@ class Sweep:
 
 
 def sweep_of(state: SpaceState) -> Sweep | None:
-    settings = settings_of([state.function.measure], state.parameters)
+    settings = settings_of([state.measure_form.measure], state.parameters)
     if not settings:
         return None
     varied = next((own for own in settings if own.name == state.varied), settings[0])
-    return Sweep(state.function, varied, state.columns or tuple(PROPERTIES))
+    return Sweep(state.measure_form, varied, state.columns or tuple(PROPERTIES))
 
 
 def ranges_chart(sweep: Sweep, ranges: Ranges) -> Chart:
@@ -92,14 +92,14 @@ def ranges_chart(sweep: Sweep, ranges: Ranges) -> Chart:
 def range_exports(sweep: Sweep, work: Work) -> dict[str, Exportable]:
     name, _, low, high = sweep.setting
     opening = (
-        f"The properties of {label(sweep.function)} for ${sweep.symbol}$ from ${numeral(low)}$ to "
-        f"${numeral(high)}$."
+        f"The properties of {label(sweep.measure_form)} for ${sweep.symbol}$ "
+        f"from ${numeral(low)}$ to ${numeral(high)}$."
     )
     key = (
         " A bar holds for every value that it spans, and a point for that value alone; gaps "
         "were not decided. Only searched means that there is no counterexample and no proof."
     )
-    defined = definitions([sweep.function], free=name)
+    defined = definitions([sweep.measure_form], free=name)
 
     def columns() -> list[Column]:
         ranges = sweep.ranges(work) or {}

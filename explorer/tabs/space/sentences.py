@@ -8,7 +8,7 @@ import numpy as np
 from explorer.charts.mathtext import Math
 from explorer.charts.numbers import counted, number
 from explorer.charts.solid import KEY
-from explorer.core.space import cut_at
+from explorer.core.measures.space import cut_at
 from explorer.tabs.measure_choice import cells_text, definitions
 from explorer.tabs.space import maps
 from explorer.tabs.space.maps import Drawing
@@ -124,4 +124,4 @@ def caption(state: SpaceState, drawings: Sequence[Drawing], *, on_paper: bool) -
         pieces.append(f"The {mark} is the table $(a, b, c, d)$ = ({cells_text(state.table)}).")
     if on_paper and view != "section":
         pieces.append(KEY)
-    return Math(" ".join(pieces) + definitions(state.functions))
+    return Math(" ".join(pieces) + definitions(state.measure_forms))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from explorer.core.normalization import FORMS, RAW, MeasureForm
-from explorer.core.properties import PROPERTIES
-from explorer.core.table import Table, cells_of
+from explorer.core.measures.normalization import FORMS, RAW, MeasureForm
+from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.tables.table import Table, cells_of
 from explorer.tabs.fields import Choice, Field, Flag, Number, Text, param
 from explorer.tabs.measure_choice import (
     MEASURE_NAMES,
@@ -14,7 +14,7 @@ from explorer.tabs.measure_choice import (
     MeasureList,
     TableAndMeasure,
     TwoFormulas,
-    function_params,
+    measure_params,
 )
 
 MAX_N = 1024
@@ -76,11 +76,11 @@ class SpaceState(TwoFormulas, TableAndMeasure):
         return replace(self, sliding=False).query if self.sliding else super().query
 
     @property
-    def functions(self) -> list[MeasureForm]:
+    def measure_forms(self) -> list[MeasureForm]:
         if not self.versus:
-            return [self.function]
+            return [self.measure_form]
         second = MeasureForm(self.measure_of(self.versus, "2"), self.versus_normalization)
-        return [self.function, second]
+        return [self.measure_form, second]
 
     @property
     def most_layers(self) -> int:
@@ -94,7 +94,7 @@ class SpaceState(TwoFormulas, TableAndMeasure):
 PLAIN = SpaceState(cut=False, surfaces=False)
 
 
-def space_link(table: Table, function: MeasureForm) -> str:
+def space_link(table: Table, measure_form: MeasureForm) -> str:
     """The plain tetrahedron of this function, with the table marked in it."""
     cells = dict(zip("abcd", cells_of(table), strict=True))
-    return replace(PLAIN, **cells | function_params(function)).link
+    return replace(PLAIN, **cells | measure_params(measure_form)).link

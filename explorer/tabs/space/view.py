@@ -9,13 +9,13 @@ from markupsafe import Markup
 from explorer.charts.exportables import Exportable, Figure
 from explorer.charts.marks import Chart
 from explorer.charts.solid import Solid, projected
-from explorer.core.agreement import SMALL_N
-from explorer.core.catalogue import TYPED, python_source
+from explorer.core.formulas.catalogue import TYPED, python_source
 from explorer.core.lazy import lazy
-from explorer.core.normalization import RAW, MeasureForm
-from explorer.core.properties import PROPERTIES
-from explorer.core.ranking import SEARCH_N
-from explorer.core.table import Table
+from explorer.core.measures.agreement import SMALL_N
+from explorer.core.measures.normalization import RAW, MeasureForm
+from explorer.core.measures.ranking import SEARCH_N
+from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.tables.table import Table
 from explorer.tabs.base import View
 from explorer.tabs.chooser import (
     Chooser,
@@ -83,7 +83,7 @@ class SpaceView(View[SpaceState]):
 
     def content(self) -> dict[str, object]:
         state, drawings = self.state, self._drawings
-        distinct = list(dict.fromkeys(state.functions))
+        distinct = list(dict.fromkeys(state.measure_forms))
         has_ranges = self._sweep or state.view == "ranges"
         return {
             "views": {key: name for key, name in VIEWS.items() if key != "ranges" or has_ranges},
@@ -93,10 +93,10 @@ class SpaceView(View[SpaceState]):
             "notes": sentences.notes(state, drawings) if drawings else [],
             "opens": dict(zip(self.graphs, self._links_of_points(), strict=False)),
             "disagreement": self._disagreement(),
-            "studies": [self._study(function) for function in distinct],
+            "studies": [self._study(measure_form) for measure_form in distinct],
             "properties": PROPERTIES,
             "matrix": matrix(state, self._jobs, self._search_n) if state.view == "matrix" else None,
-            "listed": list(zip(state.rows, state.listed_functions(state.rows), strict=True)),
+            "listed": list(zip(state.rows, state.listed_measure_forms(state.rows), strict=True)),
             "options": list_options(),
             "sweep": self._sweep,
             "ranges": self._ranges,
@@ -108,52 +108,56 @@ class SpaceView(View[SpaceState]):
         state = self.state
         if state.versus != TYPED:
             return chooser(state)
-        own = sliders([function.measure for function in state.functions], state.parameters)
+        own = sliders(
+            [measure_form.measure for measure_form in state.measure_forms], state.parameters
+        )
         return replace(chooser(state), sliders=own, box=formula_box(state, TYPED, True))
 
     def _second_chooser(self) -> Chooser:
         state = self.state
-        function = state.functions[1] if state.versus else None
+        measure_form = state.measure_forms[1] if state.versus else None
         nothing = Markup('<option value=""{}>nothing</option>').format(
-            "" if function else " selected"
+            "" if measure_form else " selected"
         )
-        has_own = function and state.versus != TYPED  # the first formula has the first's sliders
+        has_own = (
+            measure_form and state.versus != TYPED
+        )  # the first formula has the first's sliders
         return Chooser(
             "versus",
             "versus_normalization",
-            function,
+            measure_form,
             nothing + measure_options(state.versus, (TYPED, SECOND_TYPED)),
-            offered_forms(function) if function else {},
-            sliders([function.measure], state.parameters2) if function and has_own else [],
+            offered_forms(measure_form) if measure_form else {},
+            sliders([measure_form.measure], state.parameters2) if measure_form and has_own else [],
             formula_box(state, SECOND_TYPED, state.versus == SECOND_TYPED),
         )
 
     def _links_of_points(self) -> list[str]:
         """What a click on each picture opens, with {0} to {3} for the cells."""
-        functions, table = self.state.functions, Table(a=0, b=1, c=2, d=3)
-        if self.state.difference and len(functions) > 1:
-            link = compare_link(table, functions=functions)
+        measure_forms, table = self.state.measure_forms, Table(a=0, b=1, c=2, d=3)
+        if self.state.difference and len(measure_forms) > 1:
+            link = compare_link(table, measure_forms=measure_forms)
             return [link.replace("tables=0_1_2_3", "tables={0}_{1}_{2}_{3}", 1)]
-        links = [table_link(table, function=function) for function in functions]
+        links = [table_link(table, measure_form=measure_form) for measure_form in measure_forms]
         return [link.replace("a=0&b=1&c=2&d=3", "a={0}&b={1}&c={2}&d={3}", 1) for link in links]
 
     def _disagreement(self) -> ShownDisagreement | None:
         if not self.state.versus:
             return None
         return self._jobs.result(
-            "Comparing the two rankings", shown_disagreement, *self.state.functions
+            "Comparing the two rankings", shown_disagreement, *self.state.measure_forms
         )
 
-    def _study(self, function: MeasureForm) -> dict[str, object]:
+    def _study(self, measure_form: MeasureForm) -> dict[str, object]:
         # Jobs start in the order asked for, and the proofs matter most.
-        verdicts, near = verdicts_of(function, self._jobs, max_n=self._search_n), None
-        if function.measure.key == TYPED or self.state.nearest:
+        verdicts, near = verdicts_of(measure_form, self._jobs, max_n=self._search_n), None
+        if measure_form.measure.key == TYPED or self.state.nearest:
             near = self._jobs.result(
-                f"Finding the measures nearest to {function.name}", neighbours, function
+                f"Finding the measures nearest to {measure_form.name}", neighbours, measure_form
             )
-        form = function.form
+        form = measure_form.form
         return {
-            "function": function,
+            "measure_form": measure_form,
             "extremes": [] if form == RAW else [extreme_letters(form, up) for up in (True, False)],
             "verdicts": verdicts,
             "neighbours": near,
@@ -188,10 +192,10 @@ class SpaceView(View[SpaceState]):
 
     def python(self) -> str:
         state = self.state
-        titled, keys = [(own.name, own) for own in state.functions], list(PROPERTIES)
+        titled, keys = [(own.name, own) for own in state.measure_forms], list(PROPERTIES)
         if state.view == "matrix":
             shown = matrix(state, self.work, SEARCH_N)
-            titled = [(row.function.name, row.function) for row in shown.rows]
+            titled = [(row.measure_form.name, row.measure_form) for row in shown.rows]
             keys = list(shown.keys)
         elif state.view == "ranges" and self._sweep:
             titled, keys = self._sweep.samples, list(self._sweep.keys)

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from explorer.charts.numbers import between
-from explorer.core.intervals import (
+from explorer.core.negation import negated
+from explorer.core.tables.intervals import (
     CONFIDENCE_METHOD,
     LIFT_METHOD,
     confidence_interval,
     lift_interval,
 )
-from explorer.core.negation import negated
-from explorer.core.table import Table
-from explorer.core.variants import Variant, negated_variants
+from explorer.core.tables.table import Table
+from explorer.core.tables.variants import Variant, negated_variants
 
 
 @dataclass(frozen=True)

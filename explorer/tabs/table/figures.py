@@ -1,4 +1,4 @@
-"""The Table tab's figures. On screen assets/mosaic.js draws the mosaic.
+"""The Table tab's figures. On screen assets/tabs/table/mosaic.js draws the mosaic.
 
 A chart with a title is one of two panels. They share a legend, which then holds no numbers.
 """
@@ -8,11 +8,11 @@ import math
 from explorer.charts.marks import SERIES, SHAPES, Axis, Chart, Line, Mark, Points, Rectangle
 from explorer.charts.mathtext import Math, literal, symbols
 from explorer.charts.numbers import measure_value, number
-from explorer.core.catalogue import RIVALS, Z
 from explorer.core.errors import InputError
+from explorer.core.formulas.catalogue import RIVALS, Z
+from explorer.core.measures.normalization import FORMS, RAW, MeasureForm
 from explorer.core.negation import negated
-from explorer.core.normalization import FORMS, RAW, MeasureForm
-from explorer.core.table import Table, cells_of
+from explorer.core.tables.table import Table, cells_of
 
 _WIDTH = 1.6  # of the mosaic, whose height is 1
 
@@ -49,14 +49,14 @@ def lollipops(table: Table, title: str = "") -> Chart:
     finite = [0.0]
     for column, (form, name) in enumerate(FORMS.items()):
         x = [row + 0.15 * (column - 2) for row in range(len(RIVALS))]
-        functions = [MeasureForm(measure, form) for measure in RIVALS]
-        y = [float(function.value(table)) for function in functions]
+        measure_forms = [MeasureForm(measure, form) for measure in RIVALS]
+        y = [float(measure_form.value(table)) for measure_form in measure_forms]
         targets = [
             (
                 f"{f.name} = {measure_value(value)}.",
                 f"?measure={f.measure.key}&normalization={form}",
             )
-            for f, value in zip(functions, y, strict=True)
+            for f, value in zip(measure_forms, y, strict=True)
         ]
         finite += [value for value in y if not math.isnan(value)]
         color = ("muted", *SERIES)[column]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import urlencode
 
 from explorer.core.errors import InputError
-from explorer.core.table import Table, cells_of, nearest_whole, table_of
+from explorer.core.tables.table import Table, cells_of, nearest_whole, table_of
 from explorer.tabs.fields import Count
 
 _LONGEST_FRACTION = 6  # characters, which a count's box shows whole

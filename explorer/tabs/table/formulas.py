@@ -1,12 +1,12 @@
-"""The parsed formulas as assets/evaluate.js reads them, so that no measure is written twice."""
+"""The parsed formulas as evaluate.js reads them, so that no measure is written twice."""
 
 import json
 from functools import lru_cache
 
-from explorer.core.catalogue import MEASURES, typed_measure
-from explorer.core.extremes import extreme_weights
-from explorer.core.formula import Node
-from explorer.core.normalization import NORMALIZATIONS
+from explorer.core.formulas.catalogue import MEASURES, typed_measure
+from explorer.core.formulas.parser import Node
+from explorer.core.measures.normalization import NORMALIZATIONS
+from explorer.core.properties.extremes import extreme_weights
 
 
 def _nested(node: Node) -> object:

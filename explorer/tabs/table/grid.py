@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from explorer.core.catalogue import RIVALS, Z
-from explorer.core.extremes import extreme_weights, published_ex1
-from explorer.core.measures import Measure
-from explorer.core.normalization import FORMS, RAW, MeasureForm
-from explorer.core.ranking import distinct_normalized
-from explorer.core.verdicts import Verdict, prove_all, quick_verdict, stored_verdict
+from explorer.core.formulas.catalogue import RIVALS, Z
+from explorer.core.formulas.definition import Measure
+from explorer.core.measures.normalization import FORMS, RAW, MeasureForm
+from explorer.core.measures.ranking import distinct_normalized
+from explorer.core.properties.extremes import extreme_weights, published_ex1
+from explorer.core.verdicts.deciding import Verdict, prove_all, quick_verdict, stored_verdict
 from explorer.tabs.table.formulas import tree_json
 from explorer.tabs.work import Work
 
@@ -21,14 +21,14 @@ _HUES = 48, 205, 135, 345, 85, 255, 20, 295, 175
 class Family:
     """Normalized rivals that are one and the same function."""
 
-    function: MeasureForm
+    measure_form: MeasureForm
     size: int
     hue: int
 
 
 @dataclass(frozen=True)
 class GridCell:
-    function: MeasureForm
+    measure_form: MeasureForm
     ex1: Verdict
     family: Family | None
     published: bool | None
@@ -50,44 +50,46 @@ class GridRow:
 def families() -> dict[MeasureForm, Family]:
     sizes = Counter(distinct_normalized().values())
     return {
-        function: Family(function, size, hue)
-        for (function, size), hue in zip(sizes.items(), _HUES, strict=True)
+        measure_form: Family(measure_form, size, hue)
+        for (measure_form, size), hue in zip(sizes.items(), _HUES, strict=True)
     }
 
 
-def _family_of(function: MeasureForm) -> Family | None:
-    if function.measure == Z:  # it is ±1 on every extreme table, so normalizing changes nothing
+def _family_of(measure_form: MeasureForm) -> Family | None:
+    if measure_form.measure == Z:  # it is ±1 on every extreme table, so normalizing changes nothing
         return families()[MeasureForm(Z)]
-    return families().get(distinct_normalized().get(function, function))
+    return families().get(distinct_normalized().get(measure_form, measure_form))
 
 
-def prove_ex1(functions: tuple[MeasureForm, ...]) -> tuple[Verdict, ...]:
-    return tuple(prove_all(function, ("ex1",))["ex1"] for function in functions)
+def prove_ex1(measure_forms: tuple[MeasureForm, ...]) -> tuple[Verdict, ...]:
+    return tuple(prove_all(measure_form, ("ex1",))["ex1"] for measure_form in measure_forms)
 
 
 @lru_cache(maxsize=256)
-def _row(functions: tuple[MeasureForm, ...], proved: tuple[Verdict, ...] | None) -> GridRow:
-    verdicts = proved or [quick_verdict("ex1", f, _QUICK_SEARCH_N) for f in functions]
+def _row(measure_forms: tuple[MeasureForm, ...], proved: tuple[Verdict, ...] | None) -> GridRow:
+    verdicts = proved or [quick_verdict("ex1", f, _QUICK_SEARCH_N) for f in measure_forms]
     cells = {
-        function.form: GridCell(
-            function,
+        measure_form.form: GridCell(
+            measure_form,
             verdict,
-            _family_of(function),
-            published_ex1(function),
+            _family_of(measure_form),
+            published_ex1(measure_form),
         )
-        for function, verdict in zip(functions, verdicts, strict=True)
+        for measure_form, verdict in zip(measure_forms, verdicts, strict=True)
     }
-    measure = functions[0].measure
+    measure = measure_forms[0].measure
     return GridRow(measure, tree_json(measure.tree), measure in RIVALS, cells)
 
 
 def grid_row(measure: Measure, chosen: MeasureForm, work: Work) -> GridRow:
     """Until a typed measure's proofs arrive, its verdicts are those of a quick search."""
     is_normalized = measure.normalizable or (chosen.measure == measure and chosen.form != RAW)
-    functions = tuple(MeasureForm(measure, form) for form in (FORMS if is_normalized else [RAW]))
-    if all(stored_verdict("ex1", function) for function in functions):
-        return _row(functions, None)
-    return _row(functions, work.result("Proving Ex₁", prove_ex1, functions))
+    measure_forms = tuple(
+        MeasureForm(measure, form) for form in (FORMS if is_normalized else [RAW])
+    )
+    if all(stored_verdict("ex1", measure_form) for measure_form in measure_forms):
+        return _row(measure_forms, None)
+    return _row(measure_forms, work.result("Proving Ex₁", prove_ex1, measure_forms))
 
 
 def extreme_letters(form: str, confirming: bool) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 from explorer.charts.exportables import Column
 from explorer.charts.mathtext import formula
 from explorer.charts.numbers import measure_value, number_cell
+from explorer.core.measures.normalization import FORMS, MeasureForm
 from explorer.core.negation import negated
-from explorer.core.normalization import FORMS, MeasureForm
-from explorer.core.table import Table, cells_of
+from explorer.core.tables.table import Table, cells_of
 from explorer.tabs.measure_choice import label
 from explorer.tabs.property_verdicts import shown_verdict
 from explorer.tabs.table.grid import GridRow
@@ -36,7 +36,7 @@ def _values(
 
     def value(row: GridRow, table: Table, form: str) -> Any:
         cell = row.cells.get(form)
-        return convert(cell.function.extended_value(table)) if cell else ""
+        return convert(cell.measure_form.extended_value(table)) if cell else ""
 
     columns = [
         Column(form, [value(row, table, form) for row, table in pairs], name, show)
@@ -66,7 +66,7 @@ def ex1_columns(rows: Sequence[GridRow]) -> list[Column]:
     def text(row: GridRow, form: str) -> str:
         if not (cell := row.cells.get(form)):
             return ""
-        printed = shown_verdict("ex1", cell.function, cell.ex1).printed
+        printed = shown_verdict("ex1", cell.measure_form, cell.ex1).printed
         return f"{printed}*" if cell.disputed else printed
 
     columns = [

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from explorer.core.normalization import MeasureForm
-from explorer.core.properties import PROPERTIES
-from explorer.core.table import Table, cells_of, table_of
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.tabs.fields import Choice, Count, Flag, Number, Text, param
-from explorer.tabs.measure_choice import TableAndMeasure, function_params
+from explorer.tabs.measure_choice import TableAndMeasure, measure_params
 
 LONGEST_NAME = 200
 DETAILS = {"": "", "tests": "Tests and intervals", "variants": "The rule with a side negated"}
@@ -53,11 +53,11 @@ class TableState(TableAndMeasure):
 
 
 def table_link(
-    table: Table, function: MeasureForm | None = None, names: tuple[str, str] = ("", "")
+    table: Table, measure_form: MeasureForm | None = None, names: tuple[str, str] = ("", "")
 ) -> str:
     premise, conclusion = (
         name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in names
     )
     cells = dict(zip("abcd", cells_of(table), strict=True))
-    chosen = function_params(function) if function else {}
+    chosen = measure_params(measure_form) if measure_form else {}
     return TableState(premise=premise, conclusion=conclusion, **cells | chosen).link

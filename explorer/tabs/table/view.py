@@ -5,14 +5,14 @@ from typing import ClassVar
 from explorer.charts.exportables import Exportable, Figure, Sheet
 from explorer.charts.marks import Chart
 from explorer.charts.mathtext import Math, literal
-from explorer.core.catalogue import LATER, RIVALS, TYPED, Z, python_source
+from explorer.core.formulas.catalogue import LATER, RIVALS, TYPED, Z, python_source
+from explorer.core.formulas.definition import Measure
 from explorer.core.lazy import lazy
-from explorer.core.measures import Measure
+from explorer.core.measures.normalization import FORMS, NORMALIZATIONS, MeasureForm
 from explorer.core.negation import negated
-from explorer.core.normalization import FORMS, NORMALIZATIONS, MeasureForm
-from explorer.core.properties import entailment
-from explorer.core.significance import MIN_EXPECTED
-from explorer.core.table import cells_of
+from explorer.core.properties.definitions import entailment
+from explorer.core.tables.significance import MIN_EXPECTED
+from explorer.core.tables.table import cells_of
 from explorer.tabs.base import View
 from explorer.tabs.chooser import chooser
 from explorer.tabs.compare.card import ComparisonCard, released_comparison
@@ -44,12 +44,12 @@ class TableView(View[TableState]):
             measures += [state.measure_of(measure.key) for measure in LATER]
         if state.formula != EXAMPLE_FORMULA:  # it keeps its row while another cell is chosen
             measures.append(state.measure_of(TYPED))
-        by_key = {measure.key: measure for measure in (*measures, state.function.measure)}
+        by_key = {measure.key: measure for measure in (*measures, state.measure_form.measure)}
         return list(by_key.values())
 
     @lazy
     def rows(self) -> list[GridRow]:
-        chosen = self.state.function
+        chosen = self.state.measure_form
         return [grid_row(measure, chosen, self.work) for measure in self.measures]
 
     @property
@@ -83,7 +83,7 @@ class TableView(View[TableState]):
             "comparison": self._comparison(),
             "presets": preset_links(state.fractions, state.later, state.families, state.chart),
             "curve_link": self._curve_link(),
-            "space_link": space_link(table, state.function),
+            "space_link": space_link(table, state.measure_form),
             "compare_link": compare_link(table, names=[name]),
         }
 
@@ -92,7 +92,7 @@ class TableView(View[TableState]):
         if not (state.compare or state.breaks):
             return None
         return released_comparison(
-            state.tables, state.function, state.breaks, state.fractions, state.later
+            state.tables, state.measure_form, state.breaks, state.fractions, state.later
         )
 
     def _curve_link(self) -> str:

@@ -7,10 +7,10 @@ from fractions import Fraction
 from markupsafe import Markup
 
 from explorer.charts import mathml
-from explorer.core import exact
-from explorer.core.extremes import extreme_point
-from explorer.core.measures import Measure
-from explorer.core.table import Table, cells_of
+from explorer.core.formulas import exact
+from explorer.core.formulas.definition import Measure
+from explorer.core.properties.extremes import extreme_point
+from explorer.core.tables.table import Table, cells_of
 from explorer.tabs.property_verdicts import ShownVerdict, shown_verdict
 from explorer.tabs.table.grid import GridCell, extreme_letters
 
@@ -45,14 +45,14 @@ def _evaluation(measure: Measure, at: exact.Point) -> Evaluation:
 
 
 def working(cell: GridCell, table: Table) -> Working:
-    function, tables = cell.function, cell.ex1.counterexample
-    at, extreme = exact.point(cells_of(table)), extreme_point(function, table)
+    measure_form, tables = cell.measure_form, cell.ex1.counterexample
+    at, extreme = exact.point(cells_of(table)), extreme_point(measure_form, table)
     return Working(
         cell,
-        function.extended_value(table),
-        _evaluation(function.measure, at),
-        _evaluation(function.measure, extreme) if extreme else None,
-        extreme_letters(function.form, at[-1] > 0) if extreme else "",
-        [(other, function.extended_value(other)) for other in tables],
-        shown_verdict("ex1", function, cell.ex1),
+        measure_form.extended_value(table),
+        _evaluation(measure_form.measure, at),
+        _evaluation(measure_form.measure, extreme) if extreme else None,
+        extreme_letters(measure_form.form, at[-1] > 0) if extreme else "",
+        [(other, measure_form.extended_value(other)) for other in tables],
+        shown_verdict("ex1", measure_form, cell.ex1),
     )

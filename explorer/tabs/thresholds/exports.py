@@ -9,12 +9,12 @@ from explorer.charts.exportables import Column, Exportable, Figure, LongSheet, S
 from explorer.charts.marks import Chart, Values
 from explorer.charts.mathtext import Math, formula
 from explorer.charts.numbers import number, number_cell, p_value
-from explorer.core.floating import Ints
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.formulas.floating import Ints
 from explorer.data.mining.kept_and_missed import MISSED, KeptAndMissed, NamedPair
 from explorer.tabs.files.examples import EXAMPLES
 from explorer.tabs.scatter import thinning_note
-from explorer.tabs.thresholds.planned_run import PlannedRun
+from explorer.tabs.thresholds.results import PlannedRun
 from explorer.tabs.thresholds.sentences import group_names, pair_test
 
 

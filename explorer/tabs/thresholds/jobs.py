@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from explorer.core.table import Table
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.tables.table import Table
 from explorer.data.mining.kept_and_missed import KeptAndMissed, NamedPair, PairCriteria
 from explorer.data.mining.miners import Miner
 from explorer.tabs.files.reading import transactions_of
@@ -13,9 +13,9 @@ from explorer.tabs.work import DataFile
 
 if TYPE_CHECKING:
     from explorer.data.mining.forecast import Forecast
-    from explorer.data.mining.outlook import Outlook
     from explorer.data.mining.pairs import Survey
-    from explorer.data.mining.transactions import Transactions
+    from explorer.data.mining.run_forecasts import Outlook
+    from explorer.data.transactions.data_set import Transactions
     from explorer.data.transactions.reading import Choices
 
 
@@ -49,7 +49,7 @@ def _shuffled(file: DataFile, choices: "Choices") -> "Transactions":
 def outlook_of(
     file: DataFile, choices: "Choices", thresholds: Thresholds, miner: Miner
 ) -> "Outlook":
-    from explorer.data.mining.outlook import outlook
+    from explorer.data.mining.run_forecasts import outlook
 
     return outlook(transactions_of(file, choices), thresholds, miner)
 
@@ -65,7 +65,7 @@ def shuffled_forecast(
 def sweep_of(
     file: DataFile, choices: "Choices", thresholds: Thresholds, all_splits: bool, shuffled: bool
 ) -> "dict[int, Forecast]":
-    from explorer.data.mining.outlook import sweep
+    from explorer.data.mining.run_forecasts import sweep
 
     data = file.derived(_shuffled, choices) if shuffled else transactions_of(file, choices)
     return sweep(data, thresholds, all_splits)
@@ -74,7 +74,7 @@ def sweep_of(
 def count_giving(
     file: DataFile, choices: "Choices", thresholds: Thresholds, all_splits: bool, rules: int
 ) -> int:
-    from explorer.data.mining.outlook import count_for
+    from explorer.data.mining.run_forecasts import count_for
 
     return count_for(transactions_of(file, choices), thresholds, all_splits, rules)
 

@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 from explorer.charts.marks import Area, Axis, Chart, Line, Mark, Points
 from explorer.charts.mathtext import Math
 from explorer.charts.numbers import number
-from explorer.core.planning import Plan
-from explorer.core.table import cells_of
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.planning import Plan
+from explorer.core.curve.thresholds import Thresholds
+from explorer.core.tables.table import cells_of
 from explorer.tabs.curve.view import stretch
 from explorer.tabs.scatter import describe
 from explorer.tabs.table.state import LONGEST_NAME

@@ -1,8 +1,8 @@
 """Thresholds as code: for the miners, so that rounding moves no rule across them, and for us."""
 
-from explorer.core.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds
 from explorer.tabs.files.reading import read_call
-from explorer.tabs.thresholds.planned_run import PlannedRun
+from explorer.tabs.thresholds.results import PlannedRun
 
 
 def _decimal(value: float) -> str:

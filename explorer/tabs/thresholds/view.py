@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlencode
 
 from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
+from explorer.core.curve.thresholds import Thresholds, reliable_count
 from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
-from explorer.core.thresholds import Thresholds, reliable_count
 from explorer.data.mining.miners import MINERS
 from explorer.tabs.base import View
 from explorer.tabs.files.chooser import file_chooser
@@ -20,7 +20,7 @@ from explorer.tabs.table.state import table_link
 from explorer.tabs.thresholds import sentences
 from explorer.tabs.thresholds.exports import forecast_exports, pair_exports
 from explorer.tabs.thresholds.pictures import forecast_chart, plane_chart
-from explorer.tabs.thresholds.planned_run import PlannedRun
+from explorer.tabs.thresholds.results import PlannedRun
 from explorer.tabs.thresholds.snippets import library_snippet, miner_snippets
 from explorer.tabs.thresholds.state import VIEWS, WITH_NEW_DATA, ThresholdsState
 

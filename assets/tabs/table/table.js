@@ -1,0 +1,181 @@
+// @ts-check
+// The Table tab: its mosaic, sentence, statistics and grid follow the counts without the server.
+
+import { pValue } from "../../math/curve_math.js";
+import {
+  evaluate,
+  isDegenerate,
+  isRightAtExtremes,
+  normalizedValue,
+  point,
+} from "../../math/evaluate.js";
+import {
+  abs,
+  fraction,
+  isBelow,
+  lowestTerms,
+  ONE,
+  tied,
+  toNumber,
+  ZERO,
+} from "../../math/exact.js";
+import { number, pText } from "../../math/numbers.js";
+import { readNumber } from "../../math/numerals.js";
+import { change, page } from "../../shell/address.js";
+import { problemWith } from "../../shell/entry.js";
+import { escapeHtml, morph } from "../../shell/markup.js";
+import { followDividers, handles, isDragging } from "./dividers.js";
+import { mosaic } from "./mosaic.js";
+import { sentence } from "./table_sentence.js";
+
+/**
+ * @typedef {import("../../math/exact.js").Exact} Exact
+ * @typedef {import("../../math/evaluate.js").Point} Point
+ */
+
+const CATCH_UP_PAUSE = 300;
+const LARGEST_FRACTION = 10n ** 40n;
+const RIGHT = '<span class="mark" role="img" aria-label="right on this table">✓</span>';
+const WRONG = '<span class="mark" role="img" aria-label="wrong on this table">✗</span>';
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+const all = (selector, within = document) =>
+  /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+/** @type {(element: HTMLElement, name: string) => any} */
+const data = (element, name) => JSON.parse(element.dataset[name] ?? "null");
+/** @type {(name: string) => boolean} */
+const isOn = (name) => page.values.get(name) === "1";
+
+/** @type {WeakMap<Element, string>} */
+const filled = new WeakMap();
+/** @type {(slot: Element | null, html: string) => void} */
+function fill(slot, html) {
+  if (!slot || filled.get(slot) === html) return;
+  filled.set(slot, html);
+  morph(slot, html);
+}
+
+/** @type {(values: URLSearchParams) => Exact[]} */
+const cellsIn = (values) =>
+  [..."abcd"].map((letter) => readNumber(values.get(letter) ?? "", true) ?? ZERO);
+const currentCells = () => cellsIn(page.values);
+
+/** As explorer/charts/numbers.py writes it. @type {(value: Exact, fractions: boolean) => string} */
+export function measureValue(value, fractions) {
+  if (fractions && value.bottom && !value.rounded) {
+    const { top, bottom } = lowestTerms(value);
+    const text = (bottom > 1n ? `${top}/${bottom}` : `${top}`).replace("-", "−");
+    if (top < LARGEST_FRACTION && bottom < LARGEST_FRACTION) return text;
+  }
+  const x = toNumber(value);
+  if (value.bottom && Math.abs(x) >= 1e300) return x > 0 ? "≥10³⁰⁰" : "≤−10³⁰⁰";
+  const text = number(x, 3);
+  return ["1", "−1"].includes(text) && !tied(abs(value), ONE) ? `≈${text}` : text;
+}
+
+/** Fills the grid, and returns the checks of the normalized rivals.
+ * @type {(grid: HTMLElement, at: Point) => (boolean | null)[]} */
+function showGrid(grid, at) {
+  const normalizations = data(grid, "extremes");
+  const checks = [];
+  for (const row of all("[data-tree]", grid)) {
+    const tree = data(row, "tree");
+    for (const cell of all("[data-form]", row)) {
+      const extremes = normalizations[cell.dataset.form ?? ""];
+      const value = extremes ? normalizedValue(tree, extremes, at) : evaluate(tree, at);
+      const right = extremes ? isRightAtExtremes(value, at) : null;
+      const text = `<span>${measureValue(value, isOn("fractions")).replace("/", "/<wbr>")}</span>`;
+      const mark = right ? RIGHT : WRONG;
+      fill(cell.querySelector("[data-slot]"), right === null ? text : `${text} ${mark}`);
+      cell.classList.toggle("wrong", right === false);
+      if (extremes && "rival" in row.dataset) checks.push(right);
+    }
+  }
+  grid.closest(".grid")?.classList.toggle("by-family", isOn("families"));
+  return checks;
+}
+
+/** @type {(at: Point) => void} */
+function showStatistics(at) {
+  for (const slot of all("#statistics [data-tree], .editor [data-tree]")) {
+    const value = evaluate(data(slot, "tree"), at);
+    const x = toNumber(value);
+    if (slot.dataset.slot === "p") fill(slot, escapeHtml(pText(pValue(x))));
+    else if (slot.dataset.slot === "expected") {
+      const least = fraction(BigInt(data(slot, "least")));
+      const isRough = !isDegenerate(at) && !isBelow(least, value);
+      fill(slot, isRough ? `rough: an expected count is ${least.top} or less` : "");
+    } else {
+      const text = number(x, slot.dataset.slot === "total" ? 6 : 4);
+      fill(slot, text === "1" && !tied(value, ONE) ? "≈1" : text);
+    }
+  }
+}
+
+/** @type {(grid: HTMLElement) => boolean} */
+function isStale(grid) {
+  const served = cellsIn(new URLSearchParams(grid.dataset.served));
+  return currentCells().some((cell, i) => !tied(cell, served[i]));
+}
+
+let catchUpTimer = 0;
+let asked = ""; // so that a failed request is not repeated for ever
+
+/** The working and the tests come from the server, once the counts have come to rest.
+ * @type {(grid: HTMLElement) => void} */
+function catchUp(grid) {
+  clearTimeout(catchUpTimer);
+  if (!document.body.classList.toggle("stale", isStale(grid))) {
+    asked = "";
+  } else if (!isDragging() && !document.documentElement.classList.contains("standalone")) {
+    catchUpTimer = setTimeout(() => {
+      if (page.tab !== "table" || isDragging() || asked === String(page.values)) return;
+      asked = String(page.values);
+      change([]);
+    }, CATCH_UP_PAUSE);
+  }
+}
+
+function show() {
+  const grid = document.getElementById("measure-grid");
+  if (page.tab !== "table" || !grid) return;
+  const cells = currentCells();
+  const at = point(cells);
+  const names = data(grid, "names");
+  const picture = mosaic(cells.map(toNumber), names, number, handles(cells, names));
+  fill(document.getElementById("mosaic"), picture);
+  showStatistics(at);
+  fill(document.getElementById("sentence"), sentence(at, names, showGrid(grid, at)));
+  catchUp(grid);
+}
+
+/** Short decimals stay decimals, with a fourth place where 1.234 could mean 1234.
+ * @type {(cell: Exact) => string} */
+function countText(cell) {
+  const decimal = String(toNumber(cell)).replace(/^[1-9]\d{0,2}\.\d{3}$/, "$&0");
+  return tied(cell, readNumber(decimal, true) ?? ZERO) ? decimal : `${cell.top}/${cell.bottom}`;
+}
+
+followDividers(currentCells, (cells) => {
+  const counts = cells.map((cell, i) => ["abcd"[i], countText(cell)]);
+  // Two large cells together can be more than one may hold.
+  const limits = data(all("#field-a")[0], "limits");
+  if (!counts.some(([, text]) => problemWith(text, limits))) change(counts, { local: true });
+});
+
+// The working lies below the grid, often out of sight, and its height is known once it arrives.
+let isWorkingWanted = false;
+document.addEventListener("click", ({ target }) => {
+  isWorkingWanted = target instanceof Element && Boolean(target.closest("#measure-grid button"));
+});
+document.addEventListener("rendered", () => {
+  show();
+  const working = document.getElementById("working");
+  const chosen = `${page.params.get("measure")} ${page.params.get("normalization")}`;
+  if (!isWorkingWanted || working?.dataset.of !== chosen) return;
+  isWorkingWanted = false;
+  working.setAttribute("open", "");
+  working.scrollIntoView({ block: "nearest" });
+});
+document.addEventListener("changed", show);
+document.addEventListener("arrived", () => document.body.classList.remove("stale"));

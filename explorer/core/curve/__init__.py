@@ -1,0 +1,1 @@
+"""The support-confidence curve, and the thresholds that follow from it."""

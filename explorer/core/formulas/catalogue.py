@@ -1,0 +1,221 @@
+"""The built-in measures, read from catalogue.toml, and the formulas that users build on them."""
+
+import difflib
+import keyword
+import tomllib
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from explorer.core.errors import InputError, require_choice, require_number
+from explorer.core.formulas.definition import Case, Measure, numeral
+from explorer.core.formulas.tokens import SPELLED_OUT, is_own_word
+
+TYPED = "formula"  # the key of a typed measure
+DEFAULT_PARAMETER = Fraction(1, 2)
+MAX_PARAMETERS = 6
+MAX_PARAMETER = 10**9
+MAX_NAME = 40
+MAX_NODES = 800  # after the @names are written out
+
+GROUPS = {
+    "rivals": "The seven rival measures of confirmation",
+    "confirmation": "More measures of confirmation",
+    "basic": "Support and confidence",
+    "dependence": "Distance from independence",
+    "association": "Association in statistics",
+    "overlap": "Overlap of premise and conclusion",
+    "examples": "Examples against counterexamples",
+    "information": "Information and prediction",
+}
+MEASURES: dict[str, Measure] = {}
+
+
+def _known(key: str) -> Measure | None:
+    return MEASURES.get(key) or next((m for m in MEASURES.values() if key in m.aliases), None)
+
+
+def _referred_to(key: str) -> Measure:
+    keys = {own.lower(): own for m in MEASURES.values() for own in (m.key, *m.aliases)}
+    if measure := _known(keys.get(key.lower(), key)):
+        return measure
+    near = [f"@{keys[own]}" for own in difflib.get_close_matches(key.lower(), keys, n=2)]
+    advice = f"Did you mean {' or '.join(near)}?" if near else "Write one like @Z or @odds_ratio."
+    raise InputError(f"“@{key}” is not a measure of the catalogue. {advice}")
+
+
+def _assembled(key: str, name: str, cases: tuple[Case, ...], **description: Any) -> Measure:
+    """A measure shares the parameters of those that it names, as it does α and β with c₁."""
+    uses = {own: _referred_to(own) for case in cases for own in case.parsed.references}
+    names = [own for case in cases for own in case.parsed.parameters]
+    names += [own for measure in uses.values() for own, _ in measure.parameters]
+    parameters = dict.fromkeys(names, DEFAULT_PARAMETER)
+    return Measure(key, name, cases, tuple(parameters.items()), tuple(uses.items()), **description)
+
+
+def _cases(text: str, disconfirmation: str, declared: tuple[str, ...] = ()) -> tuple[Case, ...]:
+    if disconfirmation.strip():
+        return Case(text, declared=declared), Case(disconfirmation, True, declared=declared)
+    return (Case(text, declared=declared),)
+
+
+def _read_catalogue() -> None:
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+    for key, record in tomllib.loads(text).items():
+        cases = (
+            *(Case(**case) for case in record.pop("special_cases", ())),
+            *_cases(record.pop("formula"), record.pop("disconfirmation", "")),
+        )
+        name = record.pop("name", key.replace("_", " "))
+        defaults = {"plain_name": name, "normalizable": False}
+        record["aliases"] = tuple(record.get("aliases", ()))
+        MEASURES[key] = _assembled(key, name, cases, **defaults | record)
+
+
+_read_catalogue()
+RIVALS = tuple(measure for measure in MEASURES.values() if measure.group == "rivals")
+Z = MEASURES["Z"]
+LATER = tuple(MEASURES[key] for key in ("F", "A", "c1", "c2", "c3", "c4"))
+
+
+def measures() -> list[Measure]:
+    """The catalogue of built-in measures.
+
+    Returns
+    -------
+    list of Measure
+        Each has ``key``, ``name``, ``plain_name``, ``summary``, ``definition`` and ``source``,
+        and can be passed wherever its key can.
+
+    Examples
+    --------
+    >>> [(m.key, m.definition, m.source) for m in measures() if m.name == "Kulczynski"]
+    [('kulczynski', '(a/(a+c)+a/(a+b))/2', 'Kulczyński 1927')]
+    """
+    return list(MEASURES.values())
+
+
+def find_measure(measure: str | Measure) -> Measure:
+    if isinstance(measure, Measure):
+        return measure
+    known = _known(measure) if isinstance(measure, str) else None
+    return known or MEASURES[require_choice("measure", measure, MEASURES)]
+
+
+def typed_measure(
+    formula: str,
+    disconfirmation: str = "",
+    name: str = "",
+    parameters: Mapping[str, Fraction | float] = MappingProxyType({}),
+) -> Measure:
+    """For the page: a parameter without a value is ½, and a value without a use is ignored."""
+    return _typed(formula, disconfirmation, name).with_parameters(parameters)
+
+
+@lru_cache(maxsize=256)
+def _typed(text: str, disconfirmation: str, name: str, declared: tuple[str, ...] = ()) -> Measure:
+    name = " ".join(name.split())
+    if len(name) > MAX_NAME:
+        raise InputError(f"A name may have {MAX_NAME} characters; this one has {len(name)}.")
+    cases = _cases(text, disconfirmation, declared)
+    measure = _assembled(TYPED, name or "f", cases, plain_name=name or "your formula")
+    if len(measure.parameters) > MAX_PARAMETERS:
+        raise InputError(
+            f"A formula may have {MAX_PARAMETERS} parameters; this one has "
+            f"{', '.join(dict(measure.parameters))}."
+        )
+    if sum(1 for _ in measure.tree.walk()) > MAX_NODES:
+        raise InputError("The formula is too long once its @names are written out. Use fewer.")
+    return replace(measure, source="your formula")
+
+
+def formula(
+    text: str,
+    /,
+    disconfirmation: str | None = None,
+    name: str | None = None,
+    **parameters: Fraction | float,
+) -> Measure:
+    """A measure of your own, to pass wherever a key of the catalogue goes.
+
+    Parameters
+    ----------
+    text : str
+        In the cells a, b, c, d, their sum n and k = ad − bc; probabilities such as ``P(H|¬E)``,
+        where H or B is the conclusion and E or A the premise; and measures such as ``@Z``. It may
+        use ``+ - * / ^``, sqrt, log, log2, log10, abs, min and max. Things side by side multiply
+        before ``/`` divides. The text is parsed, and never run as code.
+    disconfirmation : str, optional
+        The formula for tables with ad < bc, if it differs.
+    name : str, optional
+    **parameters : float or Fraction
+        The value of each parameter. ``@c1`` and ``@c2`` take alpha and beta, ½ unless given.
+
+    Returns
+    -------
+    Measure
+
+    Warns
+    -----
+    UserWarning
+        If the text is read in a way that could surprise, as ``a/n log(a)`` is.
+
+    Examples
+    --------
+    >>> from explorer import Table, confirmation
+    >>> table = Table(a=90, b=405, c=45, d=360)
+    >>> confirmation(table, formula("P(H|E) - P(H)"))
+    Fraction(7, 60)
+    >>> confirmation(table, formula("w @Z + (1-w) @S", name="Mix", w=0.8))
+    Fraction(539, 2295)
+    """
+    texts = {"text": text, "disconfirmation": disconfirmation, "name": name}
+    for argument, value in texts.items():
+        if not isinstance(value, str) and (value is not None or argument == "text"):
+            raise InputError(f"{argument} must be a string; got {value!r:.60}.")
+    values = {SPELLED_OUT.get(own, own): value for own, value in parameters.items()}
+    for own, number in values.items():
+        if not own.isidentifier() or is_own_word(own):
+            raise InputError(
+                f"“{own}” cannot name a parameter. Use a word that is not made of a, b, c, d, n, k "
+                "and the functions' names."
+            )
+        require_number(own, number, "a number from −10^9 to 10^9", _is_parameter)
+    measure = _typed(text, disconfirmation or "", name or "", tuple(values))
+    _match_parameters(measure, values)
+    for warning in measure.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return measure.with_parameters(values)
+
+
+def _is_parameter(value: float) -> bool:
+    return abs(value) <= MAX_PARAMETER
+
+
+def _match_parameters(measure: Measure, given: Collection[str]) -> None:
+    inherited = {own for _, used in measure.uses for own, _ in used.parameters}
+    for own, _ in measure.parameters:
+        if own not in given and own not in inherited:
+            raise InputError(f"“{own}” is unknown. If it is a parameter, give it: {own}=0.5.")
+    for own in given:
+        if own not in dict(measure.parameters):
+            raise InputError(f"The formula has no parameter “{own}”.")
+
+
+def python_source(measure: Measure) -> str:
+    """The expression that gives this measure in the library, where ``formula`` is imported."""
+    if measure == MEASURES.get(measure.key):
+        return f'"{measure.key}"'
+    arguments = [repr(measure.cases[0].formula if measure.key == TYPED else f"@{measure.key}")]
+    if measure.key == TYPED and len(measure.cases) > 1:
+        arguments.append(f"disconfirmation={measure.cases[1].formula!r}")
+    if measure.name != "f":
+        arguments.append(f"name={measure.name!r}")
+    for name, value in measure.parameters:
+        arguments.append(f"{'λ' if keyword.iskeyword(name) else name}={numeral(value)}")
+    return f"formula({', '.join(arguments)})"

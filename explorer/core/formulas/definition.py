@@ -1,0 +1,194 @@
+"""What a measure is: formulas as written, and the one tree that they expand to.
+
+That tree has only cells, n, k and numbers as leaves. Beside arithmetic it has two choices:
+``by_sign(p, q)`` is p if k ≥ 0, q if k < 0 and undefined on a degenerate table, and
+``if_zero(x, p, q)`` is p if x = 0, else q.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from explorer.core.formulas import exact, floating
+from explorer.core.formulas.floating import Floats
+from explorer.core.formulas.parser import Node, ParsedFormula, read_formula
+from explorer.core.formulas.tokens import VARIABLES
+from explorer.core.formulas.typeset import parameter_symbol
+from explorer.core.lazy import lazy
+
+_EVENT_CELLS = {"H": set("ab"), "B": set("ab"), "E": set("ac"), "A": set("ac")}
+
+
+@dataclass(frozen=True)
+class Case:
+    """One branch of a measure. It applies to one sign of k, and perhaps only where a cell is 0."""
+
+    formula: str
+    disconfirming: bool = False
+    zero_cell: str = ""
+    declared: tuple[str, ...] = ()  # names of parameters that the text alone would not show
+
+    @lazy
+    def parsed(self) -> ParsedFormula:
+        return read_formula(self.formula, self.declared)
+
+    @property
+    def tree(self) -> Node:
+        return self.parsed.tree
+
+    @property
+    def condition(self) -> str:
+        sign = "ad < bc" if self.disconfirming else "ad ≥ bc"
+        return f"{sign} and {self.zero_cell} = 0" if self.zero_cell else sign
+
+
+@dataclass(frozen=True, repr=False)
+class Measure:
+    """A measure of the catalogue, or a formula. `measures` and `formula` make these.
+
+    Attributes
+    ----------
+    key : str
+        What to pass to `confirmation`, `check` and `prove`; "formula" for a formula.
+    name, plain_name : str
+        Its usual name or symbol, and a name in words.
+    summary : str
+        One line on what it says.
+    source : str
+        Where it was published; "as in" marks a later account. Empty if none is established.
+    definition : str
+        Its formulas, with the values of its parameters.
+    """
+
+    key: str
+    name: str
+    cases: tuple[Case, ...]  # the first that applies gives the value
+    parameters: tuple[tuple[str, Fraction], ...] = ()
+    # The measures that its formulas name with @, each as spelled there.
+    uses: tuple[tuple[str, "Measure"], ...] = field(default=(), compare=False)
+    source: str = ""
+    plain_name: str = ""
+    summary: str = ""
+    group: str = ""
+    aliases: tuple[str, ...] = ()
+    meaning: str = ""  # LaTeX, in probabilities
+    normalizable: bool = True
+    zero_log_zero: bool = False  # whether 0 log 0 is 0, as in information theory
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(text for case in self.cases for text in case.parsed.warnings))
+
+    @property
+    def definition(self) -> str:
+        text = self.cases[0].formula
+        if len(self.cases) > 1:
+            text = ", else ".join(f"{case.formula} if {case.condition}" for case in self.cases)
+        values = [f"{parameter_symbol(name)} = {numeral(value)}" for name, value in self.parameters]
+        return f"{text}, with {' and '.join(values)}" if values else text
+
+    def with_parameters(self, values: Mapping[str, Fraction | float]) -> "Measure":
+        """Names that the measure does not have are ignored. A float means its printed digits."""
+        chosen = ((name, Fraction(str(values.get(name, own)))) for name, own in self.parameters)
+        return replace(self, parameters=tuple(chosen))
+
+    @lazy
+    def tree(self) -> Node:
+        return self.expanded({})
+
+    def expanded(self, leaves: Mapping[str, Node]) -> Node:
+        """The whole measure as one tree, with ``leaves`` in place of those parameters' values."""
+        leaves = {name: _number(value) for name, value in self.parameters} | dict(leaves)
+        leaves |= {f"@{key}": measure.expanded(leaves) for key, measure in self.uses}
+
+        def expand(node: Node) -> Node:
+            if node.symbol.startswith("P("):
+                return _probability(node.symbol)
+            if not node.operands:
+                return leaves.get(node.symbol, node)
+            whole = Node(node.symbol, tuple(map(expand, node.operands)))
+            if self.zero_log_zero and node.symbol == "*" and node.operands[1].symbol == "log":
+                return Node("if_zero", (whole.operands[0], Node("0"), whole))
+            return whole
+
+        def side(disconfirming: bool) -> Node:
+            *special, general = (case for case in self.cases if case.disconfirming == disconfirming)
+            tree = expand(general.tree)
+            for case in reversed(special):
+                tree = Node("if_zero", (Node(case.zero_cell), expand(case.tree), tree))
+            return tree
+
+        return Node("by_sign", (side(False), side(True))) if len(self.cases) > 1 else side(False)
+
+    def case_at(self, at: exact.Point) -> Case | None:
+        if len(self.cases) == 1:
+            return self.cases[0]
+        if exact.is_degenerate(at):
+            return None
+        return next(
+            case
+            for case in self.cases
+            if case.disconfirming == (at[-1] < 0)
+            and (not case.zero_cell or at[VARIABLES.index(case.zero_cell)] == 0)
+        )
+
+    def branch_at(self, at: exact.Point) -> Node:
+        """The tree with every choice made for this table."""
+
+        def choose(node: Node) -> Node:
+            match node.symbol, node.operands:
+                case "by_sign", (up, down):
+                    return choose(down if at[-1] < 0 else up)
+                case "if_zero", (test, then, otherwise):
+                    return choose(then if exact.compiled(test)(at) == 0 else otherwise)
+            return Node(node.symbol, tuple(map(choose, node.operands)))
+
+        with exact.precision():
+            return choose(self.tree)
+
+    @lazy
+    def exact_value(self) -> Callable[[exact.Point], exact.Exact]:
+        return exact.compiled(self.tree)
+
+    def float_values(self, variables: Mapping[str, Floats]) -> Floats:
+        """The value on every table, nan where it divides by 0."""
+        return floating.without_infinities(floating.evaluate(self.tree, variables))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Compiled closures do not pickle.
+        return {own.name: getattr(self, own.name) for own in fields(self)}
+
+    def __repr__(self) -> str:
+        return f"<Measure {self.key} {self.name!r}: {self.definition}>"
+
+
+def numeral(value: Fraction) -> str:
+    """Exactly: as a decimal if a float prints it so, else as a fraction."""
+    decimal = Decimal(repr(float(value))).normalize()
+    return format(decimal, "f") if Fraction(decimal) == value else str(value)
+
+
+def _number(value: Fraction) -> Node:
+    top, *bottom = map(Node, numeral(abs(value)).split("/"))
+    size = Node("/", (top, *bottom)) if bottom else top
+    return Node("neg", (size,)) if value < 0 else size
+
+
+def _probability(symbol: str) -> Node:
+    def cells(events: str) -> set[str]:
+        found = set("abcd")
+        for event in filter(None, events.split("∧")):
+            own = _EVENT_CELLS[event[-1]]
+            found = found - own if event.startswith("¬") else found & own
+        return found
+
+    def count(letters: set[str]) -> Node:
+        if len(letters) in (0, 4):
+            return Node("n" if letters else "0")
+        return reduce(lambda x, y: Node("+", (x, y)), map(Node, sorted(letters)))
+
+    event, _, given = symbol[2:-1].partition("|")
+    return Node("/", (count(cells(event) & cells(given)), count(cells(given))))

@@ -1,0 +1,1 @@
+"""Measures over many tables: normalizations, rankings and the space of all tables."""

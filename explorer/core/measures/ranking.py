@@ -1,0 +1,129 @@
+"""Order all small tables by a measure, exactly, and compare the orders of two measures."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+
+import numpy as np
+
+from explorer.core.formulas import exact
+from explorer.core.formulas.catalogue import MEASURES, RIVALS
+from explorer.core.formulas.exact import is_degenerate
+from explorer.core.formulas.floating import Floats, Ints
+from explorer.core.measures.normalization import NORMALIZATIONS, RAW, MeasureForm
+from explorer.core.tables.table import Table, table_of
+
+SEARCH_N = 16
+_GLANCE_N = 6  # enough to tell most functions apart, at a thirtieth of the cost
+
+
+@cache
+def small_tables(max_n: int) -> Ints:
+    """Every non-degenerate table with n ≤ max_n, one a row, smallest n first."""
+    rows = [
+        (a, b, c, n - a - b - c)
+        for n in range(2, max_n + 1)
+        for a, b, c in product(range(n, -1, -1), repeat=3)
+        if a + b + c <= n and not is_degenerate((a, b, c, n - a - b - c))
+    ]
+    return np.array(rows, dtype=np.int64)
+
+
+@cache
+def _points(max_n: int) -> list[exact.Point]:
+    return [exact.point(cells) for cells in small_tables(max_n).tolist()]
+
+
+def _values(measure_form: MeasureForm, max_n: int) -> list[exact.Exact]:
+    with exact.precision():
+        return [measure_form.exact_value(at) for at in _points(max_n)]
+
+
+@lru_cache(maxsize=512)
+def ranks(measure_form: MeasureForm, max_n: int) -> Floats:
+    """Whole numbers that order ``small_tables`` as the function does, nan where it is undefined.
+
+    Zero has rank 0 and −x has minus the rank of x, so signs and symmetries can be read off too.
+    """
+    values = _values(measure_form, max_n)
+    result = np.full(len(values), np.nan)
+    with exact.precision():
+        sizes = [abs(value) for value in values]
+        rank, previous = 0, exact.ZERO
+        for row in sorted((i for i, x in enumerate(sizes) if x == x), key=sizes.__getitem__):
+            if not exact.tied(previous, sizes[row]):
+                rank, previous = rank + 1, sizes[row]
+            result[row] = rank if values[row] > 0 else -rank
+    return result
+
+
+def tables_at(rows: Iterable[int], max_n: int) -> tuple[Table, ...]:
+    return tuple(table_of(small_tables(max_n)[row]) for row in rows)
+
+
+def are_equal(first: MeasureForm, second: MeasureForm, max_n: int = SEARCH_N) -> bool:
+    if not np.array_equal(ranks(first, _GLANCE_N), ranks(second, _GLANCE_N), equal_nan=True):
+        return False
+    pairs = zip(_values(first, max_n), _values(second, max_n), strict=True)
+    with exact.precision():
+        return all(exact.tied(x, y) or (x != x and y != y) for x, y in pairs)
+
+
+def rank_alike(first: MeasureForm, second: MeasureForm) -> bool:
+    def order(measure_form: MeasureForm, max_n: int) -> Ints:
+        own = ranks(measure_form, max_n)
+        return np.where(np.isnan(own), -1, np.unique(own, return_inverse=True)[1])
+
+    return all(np.array_equal(order(first, n), order(second, n)) for n in (_GLANCE_N, SEARCH_N))
+
+
+@cache
+def distinct_normalized() -> dict[MeasureForm, MeasureForm]:
+    """Each of the 28 normalized rivals, with the first known function that equals it."""
+    known = [MeasureForm(MEASURES[key]) for key in ("Z", "S", "N")]
+    groups = {}
+    for measure, form in product(RIVALS, NORMALIZATIONS):
+        measure_form = MeasureForm(measure, form)
+        groups[measure_form] = next(
+            (f for f in known if are_equal(f, measure_form, _GLANCE_N)), measure_form
+        )
+        if groups[measure_form] == measure_form:
+            known.append(measure_form)
+    return groups
+
+
+def known_measure_forms() -> list[MeasureForm]:
+    """The catalogue, and the normalized rivals that are not already in it."""
+    normalized = dict.fromkeys(f for f in distinct_normalized().values() if f.form != RAW)
+    return [*(MeasureForm(measure) for measure in MEASURES.values()), *normalized]
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """How two functions rank all pairs of small tables on which both are defined."""
+
+    max_n: int
+    pairs: int
+    opposite: int
+    tied_by_one: int
+    proof: tuple[Table, ...]  # a smallest pair ranked in opposite order, or else tied by just one
+
+
+@lru_cache(maxsize=64)
+def disagreement(first: MeasureForm, second: MeasureForm, max_n: int = 12) -> Disagreement:
+    x, y = ranks(first, max_n), ranks(second, max_n)
+    rows = np.flatnonzero(~np.isnan(x + y))
+    own = [r[rows].astype(np.int16) for r in (x, y)]
+    by_first, by_second = (np.tril(np.sign(r[:, None] - r)) for r in own)
+    opposite = by_first * by_second < 0
+    differ = by_first != by_second
+    shown = opposite if opposite.any() else differ
+    proof = rows[list(divmod(int(shown.argmax()), len(rows)))][::-1] if shown.any() else rows[:0]
+    return Disagreement(
+        max_n,
+        len(rows) * (len(rows) - 1) // 2,
+        int(opposite.sum()),
+        int(differ.sum() - opposite.sum()),
+        tables_at(proof.tolist(), max_n),
+    )

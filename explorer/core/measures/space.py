@@ -1,0 +1,183 @@
+"""The tetrahedron of all tables with one n: its surface, its cuts and the surfaces inside it.
+
+Arrays of tables have the cells a, b, c, d along their first axis.
+"""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.core.tables.table import table_of
+
+NOISE = 1e-12  # values this close, for their size, differ by rounding alone
+# With these corners for a, b, c and d, x is P(premise), y is P(conclusion), each from −1 to 1.
+CORNERS = np.array([[1, 1, 1], [-1, 1, -1], [1, -1, -1], [-1, -1, 1]], dtype=float)
+# For each margin: the two cells that it counts, then the two that it does not.
+MARGINS = {"premise": (0, 2, 1, 3), "conclusion": (0, 1, 2, 3)}
+
+
+class Skin(NamedTuple):
+    cells: Ints
+    triangles: Ints  # three rows of indices into cells, anticlockwise from outside
+    first: Ints  # a table on an edge is there once for each face; this is its first index
+
+
+def position(cells: Floats | Ints) -> Floats:
+    """x, y and z along the first axis."""
+    return np.tensordot(CORNERS.T, cells / cells.sum(axis=0), axes=1)
+
+
+def grid_triangles(rows: int, columns: int) -> Ints:
+    index = np.arange(rows * columns).reshape(rows, columns)
+    here, right, below, across = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+    halves = [np.stack([here, right, below]), np.stack([right, across, below])]
+    return np.concatenate([half.reshape(3, -1) for half in halves], axis=1)
+
+
+def to_counts(lattice: Ints, n: int, order: tuple[int, ...] = (0, 1, 2, 3)) -> Ints:
+    """Scale tables up to n in whole counts. Empty cells stay empty, and so do constant margins."""
+    running = lattice[list(order)].cumsum(axis=0)
+    counts = np.empty_like(lattice)
+    counts[list(order)] = np.diff(np.rint(running * n / running[-1]), axis=0, prepend=0)
+    return counts
+
+
+def skin(n: int, most_steps: int, peel: int = 0, margin: str = "premise", least: int = 0) -> Skin:
+    """The outside of the tables whose cells are all ``peel`` or more and whose margin is ``least``
+    or more. An edge has at most ``most_steps`` steps, so a large n is sampled."""
+    inner, order = n - 4 * peel, MARGINS[margin]
+    steps = min(inner, most_steps)
+    cut = int(np.clip(round((least - 2 * peel) * steps / inner), 0, steps - 1))
+    i, j = np.indices((steps + 1, steps + 1)).reshape(2, -1)
+    square = grid_triangles(steps + 1, steps + 1)
+    patches = [np.insert([i, j, steps - i - j], empty, 0, axis=0) for empty in range(4)]
+    if cut:
+        patches.append(np.array([i, cut - i, j, steps - cut - j])[np.argsort(order)])
+    lattice = np.concatenate(patches, axis=1)
+    triangles = np.concatenate([square + k * len(i) for k in range(len(patches))], axis=1)
+    inside = (lattice >= 0).all(axis=0) & (lattice[order[0]] + lattice[order[1]] >= cut)
+    triangles = (inside.cumsum() - 1)[triangles[:, inside[triangles].all(axis=0)]]
+    cells = to_counts(lattice[:, inside], inner, order) + peel
+    keys = np.ravel_multi_index(tuple(cells[:3]), (n + 1,) * 3)
+    _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+    return Skin(cells, _facing_out(position(lattice[:, inside]), triangles), first[same])
+
+
+def normals(points: Floats, triangles: Ints) -> Floats:
+    """One row for each triangle."""
+    first, second, third = points[:, triangles].transpose(1, 2, 0)
+    return np.asarray(np.cross(second - first, third - first), dtype=float)
+
+
+def _facing_out(points: Floats, triangles: Ints) -> Ints:
+    from_centre = points[:, triangles[0]].T - points.mean(axis=1)
+    is_outward = (from_centre * normals(points, triangles)).sum(axis=1) > 0
+    return np.where(is_outward, triangles, triangles[::-1])
+
+
+def section(n: int, margin: str, share: float, given: Floats, given_not: Floats) -> Floats:
+    """The tables with this share of a margin, by the other's probability with and without it."""
+    with_it, without = n * share, n * (1 - share)
+    cells = with_it * given, with_it * (1 - given), without * given_not, without * (1 - given_not)
+    return np.stack(np.broadcast_arrays(*cells))[np.argsort(MARGINS[margin])]
+
+
+def phi_surface(phi: float, size: int) -> Floats:
+    """A size × size grid of all tables of proportions with this φ."""
+    premise = np.linspace(1e-6, 1 - 1e-6, size)[:, None]
+    across = np.linspace(-1, 1, size)
+    if phi:
+        # Tables exist while the odds of premise and conclusion are within a factor 1/φ².
+        log_odds = scipy.special.logit(premise) + across * np.log(phi**2)
+        conclusion = scipy.special.expit(log_odds)
+    else:
+        conclusion = (across + 1) / 2
+    spread = np.sqrt(premise * (1 - premise) * conclusion * (1 - conclusion))
+    a = premise * conclusion + abs(phi) * spread
+    cells = np.stack([a, conclusion - a, premise - a, 1 - premise - conclusion + a]).clip(0)
+    return cells[[2, 3, 0, 1]] if phi < 0 else cells
+
+
+def phi_contour(phi: float, share: float) -> tuple[Floats, Floats]:
+    """Where a section has this φ > 0. x − y follows from the other margin's probability."""
+    other = 1 / (1 + (1 / share - 1) * phi ** np.linspace(-2, 2, 200))
+    apart = phi * np.sqrt(other * (1 - other) / (share * (1 - share)))
+    return other + (1 - share) * apart, other - share * apart
+
+
+def level_line(points: Floats, triangles: Ints, values: Floats) -> Floats:
+    """Where the values at the triangles' corners pass 0, as paths with nan between them."""
+    above = values[triangles] > 0
+    crossed = np.isfinite(values[triangles]).all(axis=0) & above.any(axis=0) & ~above.all(axis=0)
+    links: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    for corners in np.sort(triangles[:, crossed], axis=0).T.tolist():
+        sides = combinations(corners, 2)
+        first, second = ((i, j) for i, j in sides if (values[i] > 0) != (values[j] > 0))
+        links[first].append(second)
+        links[second].append(first)
+    path = [np.full(3, np.nan)]
+    for side in sorted(links, key=lambda side: len(links[side])):  # open paths from their ends
+        while side in links:
+            i, j = side
+            path.append(
+                points[:, i] + (points[:, j] - points[:, i]) * values[i] / (values[i] - values[j])
+            )
+            side = next((other for other in links.pop(side) if other in links), side)
+        if not np.isnan(path[-1][0]):
+            path.append(path[0])
+    return np.array(path).T
+
+
+def cut_at(outside: Skin, margin: str) -> int:
+    """The least count of the margin, if a cut has taken away the tables below it; else 0."""
+    least = int(outside.cells[list(MARGINS[margin][:2])].sum(axis=0).min())
+    return least if least > 2 * outside.cells.min() else 0
+
+
+def gap(first: Floats, second: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        return np.where(np.abs(first - second) < NOISE * np.abs(first), 0.0, first - second)
+
+
+def ex1_failures(cells: Ints, values: Floats) -> Mask:
+    """The tables that tie with, or pass, one that entails or refutes when they should not."""
+    a, _, c, _ = cells
+    proper = ~np.isnan(table_of(cells).chi2) & ~np.isnan(values)
+    entailing, refuting = values[proper & (c == 0)], values[proper & (a == 0)]
+    slack = NOISE * np.abs(np.nan_to_num(values, posinf=0, neginf=0))
+    too_high = (c > 0) & (values + slack >= (entailing.min() if entailing.size else np.nan))
+    too_low = (a > 0) & (values - slack <= (refuting.max() if refuting.size else np.nan))
+    return np.asarray(proper & (too_high | too_low))
+
+
+class Net(NamedTuple):
+    """The four faces unfolded around c = 0, as rows of bricks that are two columns wide."""
+
+    x: Floats
+    y: Floats
+    cells: Ints
+    inside: Mask
+
+
+def net_point(u: Floats | float, v: Floats | float) -> tuple[Floats, Floats]:
+    """Where u faces along the base and v faces up the left side lie on the page."""
+    return np.asarray(u + v / 2), np.asarray(v * np.sqrt(3) / 2)
+
+
+def net(n: int, most_steps: int) -> Net:
+    """Corner c is at the three tips, and a, b and d lie halfway along the sides."""
+    steps = min(n, most_steps)
+    v, column = np.indices((2 * steps + 1, 4 * steps + 2))
+    u = (column - v) // 2
+    w = 2 * steps - u - v
+    inside = (u >= 0) & (w >= 0)
+    c = np.maximum(np.maximum(u, v), w).clip(steps) - steps
+    # Folding a flap back makes the cell that would be negative the empty one.
+    a, b, d = ((steps - far).clip(0) - c * (far <= steps) for far in (v, w, u))
+    lattice = np.where(inside, np.stack([a, b, c, d]), np.array([steps, 0, 0, 0])[:, None, None])
+    x = (column[0] - 0.5) / (2 * steps)
+    return Net(x, net_point(0.0, v[:, 0] / steps)[1], to_counts(lattice, n), inside)

@@ -1,0 +1,1 @@
+"""What each property asks of a measure, and the search for counterexamples."""

@@ -1,0 +1,61 @@
+"""A normalized measure on one table: what it divides by, and whether it is ±1 when it should be.
+
+assets/math/evaluate.js repeats the check, so that a drag needs no server. A test keeps them equal.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from explorer.core.formulas import exact
+from explorer.core.formulas.catalogue import RIVALS
+from explorer.core.measures.normalization import NORMALIZATIONS, RAW, MeasureForm
+from explorer.core.measures.ranking import distinct_normalized
+from explorer.core.properties.definitions import entailment
+from explorer.core.tables.table import Table, cells_of
+
+# The normalized measures that have Ex₁ according to Theorem 1 of Greco et al.
+_THEOREM_1 = {"nicod": "DSMNCRG", "bayesian": "DRG", "likelihoodist": "", "crupi": "DSMNCRG"}
+
+
+def published_ex1(measure_form: MeasureForm) -> bool | None:
+    """Whether Theorem 1 says that the function has Ex₁; None if it does not speak of it."""
+    if measure_form.form == RAW or measure_form.measure not in RIVALS:
+        return None
+    return measure_form.measure.key in _THEOREM_1[measure_form.form]
+
+
+def is_right_at_extremes(measure_form: MeasureForm, table: Table) -> bool | None:
+    """Whether the value is 1 just on entailment and −1 just on refutation.
+
+    None for a raw measure, which promises no such thing, and where there is no finite value.
+    """
+    with exact.precision():
+        value = measure_form.exact_value(exact.point(cells_of(table)))
+        if measure_form.form == RAW or not exact.is_finite(value):
+            return None
+        reached = exact.tied(value, exact.ZERO + 1) - exact.tied(value, exact.ZERO - 1)
+    return reached == entailment(table)
+
+
+def breaks_theorem_1(table: Table) -> bool:
+    return any(
+        published_ex1(measure_form) and is_right_at_extremes(measure_form, table) is False
+        for measure_form in distinct_normalized()
+    )
+
+
+def extreme_point(measure_form: MeasureForm, table: Table) -> exact.Point | None:
+    """The table whose value the function divides by, if it divides. A cell may be negative."""
+    at = exact.point(cells_of(table))
+    if measure_form.form == RAW or at[-1] == 0 or exact.is_degenerate(at):
+        return None
+    return NORMALIZATIONS[measure_form.form].extreme(at)
+
+
+@cache
+def extreme_weights(form: str, confirming: bool) -> list[list[int]]:
+    """For each cell of the extreme table, how many times it takes a, b, c and d."""
+    normalization = NORMALIZATIONS[form]
+    substitute = normalization.maximum if confirming else normalization.minimum
+    return [weights.tolist() for weights in substitute(*np.eye(4, dtype=int))]

@@ -1,0 +1,1 @@
+"""Proofs for all tables, by algebra and a solver."""

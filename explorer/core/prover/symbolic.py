@@ -1,0 +1,193 @@
+"""Evaluate a measure on a table of polynomials, by the very rules of core.exact."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple, TypeAlias
+
+from gmpy2 import mpfr, mpq
+
+from explorer.core.formulas import exact
+from explorer.core.formulas.parser import Node
+from explorer.core.measures.normalization import NORMALIZATIONS, RAW
+from explorer.core.properties.definitions import Cells
+from explorer.core.prover.polynomials import ONE, ZERO, Polynomial, Unprovable, power, product
+from explorer.core.prover.signs import Branch
+
+_MAX_ROOT = 10
+_INFINITY = float("inf")
+_NAN = float("nan")
+
+
+class Ratio(NamedTuple):
+    top: Polynomial
+    bottom: Polynomial = ONE  # above 0 on its branch
+
+
+Value: TypeAlias = Ratio | float  # a float is ±infinity or nan
+
+
+def constant(number: Fraction) -> Ratio:
+    return Ratio(ONE * number.numerator / number.denominator)
+
+
+def _negated(x: Value) -> Value:
+    return Ratio(-x.top, x.bottom) if isinstance(x, Ratio) else -x
+
+
+class Arithmetic:
+    """On one branch. ``leaves`` gives a value to a parameter that the tree leaves open."""
+
+    def __init__(self, branch: Branch, leaves: Mapping[str, Ratio]) -> None:
+        self._branch = branch
+        self._leaves = leaves
+
+    def sign(self, x: Value) -> int | None:
+        """None if x is undefined."""
+        if isinstance(x, Ratio):
+            return self._branch.sign(x.top)
+        return exact.compare(x, exact.ZERO)
+
+    def compare(self, x: Value, y: Value, y_sign: int = 1) -> int | None:
+        y = y if y_sign > 0 else _negated(y)
+        if isinstance(x, float) and x == y:
+            return 0
+        if isinstance(x, Ratio) and isinstance(y, Ratio):
+            first, second = self._branch.known_sign(x.top), self._branch.known_sign(y.top)
+            if first is not None and second is not None and first != second:
+                return 1 if first > second else -1
+        return self.sign(self._add(x, _negated(y)))
+
+    def sign_of_k(self, cells: Cells) -> int:
+        a, b, c, d = cells
+        return self._branch.sign(a * d - b * c)
+
+    def value(self, tree: Node, form: str, cells: Cells) -> Value:
+        """As ``MeasureForm.exact_value``, for a table that is not degenerate."""
+        if form == RAW:
+            return self._evaluate(tree, cells)
+        direction = self.sign_of_k(cells)
+        if direction == 0:
+            return Ratio(ZERO)
+        normalization = NORMALIZATIONS[form]
+        extreme = (normalization.maximum if direction > 0 else normalization.minimum)(*cells)
+        divisor = self._absolute(self._evaluate(tree, extreme))
+        if isinstance(divisor, float) or self.sign(divisor) == 0:
+            return _NAN
+        return self._divide(self._evaluate(tree, cells), divisor)
+
+    def _evaluate(self, tree: Node, cells: Cells) -> Value:
+        a, b, c, d = cells
+        letters = {"a": a, "b": b, "c": c, "d": d, "n": a + b + c + d, "k": a * d - b * c}
+        leaves = {name: Ratio(value) for name, value in letters.items()} | dict(self._leaves)
+
+        def value(node: Node) -> Value:
+            match node.symbol, node.operands:
+                case leaf, ():
+                    return leaves[leaf] if leaf in leaves else constant(Fraction(leaf))
+                case "by_sign", (up, down):
+                    if not all(map(self._branch.sign, (a + b, a + c, b + d, c + d))):
+                        return _NAN
+                    return value(down if self.sign_of_k(cells) < 0 else up)
+                case "if_zero", (test, then, otherwise):
+                    return value(then if self.sign(value(test)) == 0 else otherwise)
+            return self._apply(node.symbol, [value(operand) for operand in node.operands])
+
+        return value(tree)
+
+    def _apply(self, symbol: str, operands: list[Value]) -> Value:
+        match symbol, operands:
+            case "+", [x, y]:
+                return self._add(x, y)
+            case "-", [x, y]:
+                return self._add(x, _negated(y))
+            case "*", [x, y]:
+                return self._multiply(x, y)
+            case "/", [x, y]:
+                return self._divide(x, y)
+            case "^", [x, y]:
+                return self._power(x, y)
+            case "neg", [x]:
+                return _negated(x)
+            case "abs", [x]:
+                return self._absolute(x)
+            case "sqrt", [x]:
+                return _NAN if x == -_INFINITY else self._power(x, constant(Fraction(1, 2)))
+            case "log", [x]:
+                return self._logarithm(x)
+            case "log2" | "log10", [x]:
+                base = constant(Fraction(symbol.removeprefix("log")))
+                return self._divide(self._logarithm(x), self._logarithm(base))
+        wanted = {"min": -1, "max": 1}[symbol]
+
+        def choose(x: Value, y: Value) -> Value:
+            return {None: _NAN, wanted: x}.get(self.compare(x, y), y)
+
+        return reduce(choose, operands)
+
+    def _lowest_terms(self, top: Polynomial, bottom: Polynomial) -> Ratio:
+        common = self._branch.positive(top.gcd(bottom))
+        top, bottom = top / common, bottom / common
+        scale = abs(bottom.leading_coefficient())
+        return Ratio(top / scale, bottom / scale)
+
+    def _add(self, x: Value, y: Value) -> Value:
+        if isinstance(x, Ratio) and isinstance(y, Ratio):
+            top = product(x.top, y.bottom) + product(y.top, x.bottom)
+            return self._lowest_terms(top, product(x.bottom, y.bottom))
+        return sum(term for term in (x, y) if isinstance(term, float))
+
+    def _multiply(self, x: Value, y: Value) -> Value:
+        if isinstance(x, Ratio) and isinstance(y, Ratio):
+            return self._lowest_terms(product(x.top, y.top), product(x.bottom, y.bottom))
+        first, second = self.sign(x), self.sign(y)
+        return _NAN if first is None or second is None else first * second * _INFINITY
+
+    def _divide(self, x: Value, y: Value) -> Value:
+        if isinstance(y, float):
+            return self._multiply(x, Ratio(ZERO) if y == y else y)
+        sign = self._branch.sign(y.top)
+        return self._multiply(x, Ratio(sign * y.bottom, sign * y.top) if sign else _INFINITY)
+
+    def _absolute(self, x: Value) -> Value:
+        return _negated(x) if self.sign(x) == -1 else x
+
+    def _power(self, x: Value, y: Value) -> Value:
+        if isinstance(y, float) or not (y.top.is_constant() and y.bottom.is_constant()):
+            raise Unprovable("a power whose exponent is not a fixed fraction is beyond the solver")
+        exponent = Fraction(str(y.top / y.bottom))
+        if isinstance(x, float):
+            result = float(exact.OPERATIONS["^"](mpfr(x), mpq(exponent)))
+            return constant(Fraction(result)) if result in (0, 1) else result
+        if exponent.denominator > _MAX_ROOT:
+            raise Unprovable(f"the exponent {float(exponent):g} is too fine for the solver")
+        if exponent.denominator > 1 and (sign := self.sign(x)):
+            if sign < 0:
+                return _NAN
+            x = Ratio(*(self._root(side, exponent.denominator) for side in x))
+        raised = Ratio(*(power(side, abs(exponent.numerator)) for side in x))
+        return raised if exponent >= 0 else self._divide(Ratio(ONE), raised)
+
+    def _root(self, polynomial: Polynomial, degree: int) -> Polynomial:
+        """Factor by factor, so that two tables share the roots of the factors that they share."""
+        number, factors = self._branch.factors(polynomial)
+        result = self._branch.root(self._branch.positive(number), degree)
+        for factor, exponent in factors:
+            size = self._branch.positive(factor)
+            whole, rest = divmod(exponent, degree)
+            result = product(result, power(size, whole))
+            if rest:
+                result = product(result, power(self._branch.root(size, degree), rest))
+        return result
+
+    def _logarithm(self, x: Value) -> Value:
+        sign = self.sign(x)
+        if sign != 1:
+            return -_INFINITY if sign == 0 else _NAN
+        if isinstance(x, float):
+            return x
+        side = self._branch.sign(x.top - x.bottom)
+        if side == 0:
+            return Ratio(ZERO)
+        larger, smaller = (x.top, x.bottom) if side > 0 else (x.bottom, x.top)
+        return Ratio(side * self._branch.logarithm(larger, smaller))

@@ -1,0 +1,70 @@
+"""95% intervals for confidence and lift, taking the cases as a random sample.
+
+Each is for one rule chosen in advance: it allows nothing for a search among many rules.
+"""
+
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from explorer.core.formulas.floating import Floats
+
+if TYPE_CHECKING:
+    from explorer.core.tables.table import Table
+
+CONFIDENCE_METHOD = "Wilson's score interval"
+LIFT_METHOD = "the delta method on log lift, with ½ added to every cell if one is empty"
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Interval(NamedTuple):
+    """Floats for one table, and arrays for arrays of tables."""
+
+    low: Any
+    high: Any
+
+
+def confidence_interval(table: "Table") -> Interval:
+    """Wilson's (1927) score interval, without continuity correction; nan if no case has the
+    premise.
+
+    >>> from explorer import Table
+    >>> [round(end, 4) for end in confidence_interval(Table(a=81, b=0, c=182, d=0))]
+    [0.2553, 0.3662]
+    """
+    a, _, c, _ = _float_cells(table)
+    with np.errstate(all="ignore"):
+        middle = (a + _Z**2 / 2) / (a + c + _Z**2)
+        half_width = _Z * np.sqrt(a * c / (a + c) + _Z**2 / 4) / (a + c + _Z**2)
+        return _around(a / (a + c), middle - half_width, middle + half_width, ceiling=1.0)
+
+
+def lift_interval(table: "Table") -> Interval:
+    """The delta method on the logarithm of lift, under multinomial sampling; nan where lift is.
+
+    An empty cell would make the variance infinite or too small, so such a table gets the
+    Haldane-Anscombe correction, and its interval is widened to hold the observed lift.
+
+    >>> from explorer import Table
+    >>> [round(end, 3) for end in lift_interval(Table(a=90, b=405, c=45, d=360))]
+    [1.084, 1.356]
+    """
+    a, b, c, d = cells = _float_cells(table)
+    with np.errstate(all="ignore"):
+        observed = a * (a + b + c + d) / ((a + b) * (a + c))
+        a, b, c, d = cells + np.where((cells == 0).any(axis=0), 0.5, 0.0)
+        n, margins = a + b + c + d, (a + b) * (a + c)
+        # 1/a − 1/(a+b) − 1/(a+c) − 1/n + 2a/margins, rearranged so that nothing cancels.
+        variance = (a * a * d + b * c * (n - a)) / (a * n * margins)
+        lift, factor = a * n / margins, np.exp(_Z * np.sqrt(variance))
+        return _around(observed, lift / factor, lift * factor)
+
+
+def _float_cells(table: "Table") -> Floats:
+    return np.array([table.a, table.b, table.c, table.d], dtype=float)
+
+
+def _around(observed: Floats, low: Floats, high: Floats, ceiling: float = np.inf) -> Interval:
+    low, high = np.clip(low, 0, observed), np.clip(high, observed, ceiling)
+    return Interval(low, high) if np.ndim(observed) else Interval(float(low), float(high))

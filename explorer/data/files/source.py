@@ -1,0 +1,208 @@
+"""Turn a text file, a workbook or an ARFF file into UTF-8 text with plain newlines."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import IO, TypeAlias
+
+import charset_normalizer
+
+from explorer.core.errors import InputError, require_choice
+from explorer.core.limits import FILE_TOO_LARGE, MAX_FILE_BYTES
+from explorer.data.files.arff import arff_rows, is_arff
+from explorer.data.files.workbook import SAVE_AS, filled_sheets, is_workbook, sheet_rows
+
+FilePath: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = FilePath | IO[bytes]
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+TOP_ROWS = 300
+_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?\n', re.IGNORECASE)
+_COMMENTS = re.compile(rb'(?:(?:```\w*|"?# [^\n,;\t]*[,;\t]*)\n+)+')
+_FOOTER = re.compile(
+    rb'\n(?:```|"?(?:grand )?(?:totals?|sum):?"?[ ,;\t"]+[0-9][0-9 .,;\t"e+-]*+)[\s,;]*+\Z',
+    re.IGNORECASE,
+)
+_LONGEST_FOOTER = 200_000
+
+
+class ChoiceError(InputError):
+    """The file fails with this sheet or encoding, and may open with another."""
+
+
+@dataclass(frozen=True)
+class Source:
+    text: bytes
+    separator: str | None = None  # known only where the format declares it
+    has_header: bool = False
+    notes: tuple[str, ...] = ()  # what was skipped or assumed, for the user
+    sheet: str = ""
+    sheets: Mapping[str, "Source"] = field(default_factory=dict)  # the top of each that is filled
+    encoding: str = ""  # only where it is not Unicode
+    every_row_counts: bool = False  # a row of empty cells is a record, not a gap
+    layout: str | None = None  # of transactions, where the format declares it
+
+    def lines(self) -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(self.text), encoding="utf-8", newline="\n")
+
+    def head(self, lines: int = 300) -> list[str]:
+        return list(islice((line for line in self.lines() if line.strip()), lines))
+
+    def rows(self, separator: str) -> Iterator[tuple[int, list[str]]]:
+        """Each row that holds something, with the number of its last line."""
+        reader = csv.reader(self.lines(), delimiter=separator, skipinitialspace=True)
+        try:
+            for row in reader:
+                if any(map(str.strip, row)):
+                    yield reader.line_num, row
+        except csv.Error:
+            raise InputError(
+                f'A cell near line {reader.line_num} is too long. Look for an opening quote (") '
+                "that is never closed."
+            ) from None
+
+
+def open_source(file: File, sheet: str | int | None = None, encoding: str | None = None) -> Source:
+    """Open a path or a binary file. ``sheet`` is a name, or a position in ``Source.sheets``."""
+    content = _content(file)
+    source = _workbook(content, sheet) if is_workbook(content) else _text(content, encoding)
+    source = _without_trimmings(source)
+    if not re.search(rb'[^\s,;"]', source.text) or not source.head(1):
+        raise InputError("The file is empty. Choose one that holds data.")
+    return source
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    buffer = io.BytesIO()
+    text = io.TextIOWrapper(io.BufferedWriter(buffer), encoding="utf-8", newline="")
+    writer = csv.writer(text, lineterminator="\n")
+    for row in rows:
+        writer.writerow(row)
+        if buffer.tell() > MAX_FILE_BYTES:
+            raise InputError(f"Written out in full, the table is too large. {FILE_TOO_LARGE}")
+    text.flush()
+    return buffer.getvalue()
+
+
+def _content(file: File) -> bytes:
+    try:
+        if isinstance(file, str | os.PathLike):
+            if Path(file).stat().st_size > MAX_FILE_BYTES:
+                raise InputError(FILE_TOO_LARGE)
+            return Path(file).read_bytes()
+        content = file.read(MAX_FILE_BYTES + 1)
+    except InputError:
+        raise
+    except (OSError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"path must be a file that can be read; got {file!r:.200} ({error})."
+        ) from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(FILE_TOO_LARGE)
+    return content.encode() if isinstance(content, str) else content
+
+
+def _without_trimmings(source: Source) -> Source:
+    """Drop comments above the data, and a total below it. Line numbers stay as they were."""
+    text, notes = source.text, source.notes
+    if heading := _COMMENTS.match(text):
+        text = b"\n" * heading[0].count(b"\n") + text[heading.end() :]
+        notes += ("The comment lines at the top were skipped.",)
+    tail = text[-_LONGEST_FOOTER:]
+    if footer := _FOOTER.search(tail):
+        text = text[: len(text) - len(tail) + footer.start() + 1]
+        notes += ("The last line is not data, and was skipped.",)
+    return replace(source, text=text, notes=notes)
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    if encoding is not None:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        except (LookupError, TypeError):
+            raise ChoiceError(
+                f"encoding must name one, such as cp1251; got {encoding!r}."
+            ) from None
+        except UnicodeError:
+            raise ChoiceError(f"The file is not in {encoding}. Choose another encoding.") from None
+    # With nothing to score, the first that decodes wins. Scores can prefer cp1252 for valid UTF-8.
+    match = charset_normalizer.from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=10,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise ChoiceError(
+            "The text is neither UTF-8, UTF-16 nor Windows-1252. Choose its encoding (such as "
+            'encoding="gb18030"), or save it as CSV (UTF-8).'
+        )
+    return str(match), match.encoding
+
+
+def _text(content: bytes, encoding: str | None) -> Source:
+    wide = content.startswith((b"\xff\xfe", b"\xfe\xff")) or re.search("16|32", str(encoding))
+    if content.startswith(b"%PDF") or (b"\0" in content and not wide):
+        raise InputError(f"This is not a text file, a workbook or an ARFF file. {SAVE_AS}")
+    decoded, used = _decoded(content, encoding)
+    text = decoded.encode()
+    del decoded
+    if b"\0" in text:
+        raise ChoiceError(f"The file is not in {used}. Choose another encoding.")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    source = Source(text, encoding="" if used.lower().startswith("utf") else used)
+    if source.encoding and encoding is None:
+        note = (
+            "The file is not Unicode, and was read as Windows-1252. If the names look garbled, "
+            'choose its encoding (such as encoding="cp1251"), or save it as UTF-8.'
+        )
+        source = replace(source, notes=(note,))
+    if declared := _SEPARATOR_LINE.match(text):
+        return replace(source, text=b"\n" + text[declared.end() :], separator=declared[1].decode())
+    if is_arff(source.lines()):
+        text = as_csv(arff_rows(source.lines()))
+        return replace(source, text=text, separator=",", has_header=True, every_row_counts=True)
+    return source
+
+
+def _workbook(content: bytes, sheet: str | int | None) -> Source:
+    sheets = filled_sheets(content)
+    names = list(sheets)
+    if not names:
+        return Source(b"")
+    tops = {name: list(islice(sheet_rows(sheets[name]), TOP_ROWS)) for name in names}
+    if sheet is None:
+        name = _first_past_covers(tops)
+    elif isinstance(sheet, int) and 0 <= sheet < len(names):
+        name = names[sheet]
+    else:
+        try:
+            name = require_choice("sheet", sheet, names)
+        except InputError as error:
+            raise ChoiceError(str(error)) from None
+    return Source(
+        as_csv(sheet_rows(sheets[name], reporting=True)),
+        ",",
+        sheet=name,
+        sheets={n: _without_trimmings(Source(as_csv(tops[n]), ",", sheet=n)) for n in names},
+    )
+
+
+def _first_past_covers(tops: dict[str, list[list[object]]]) -> str:
+    """A cover has a few lines of text, and far less than the fullest sheet."""
+    widths = {name: [len(row) - row.count("") for row in rows] for name, rows in tops.items()}
+    fullest = max(map(sum, widths.values()))
+    return next(
+        name
+        for name, cells in widths.items()
+        if 2 * sum(cells) > fullest or sum(cells) > 40 or sum(x > 1 for x in cells) > 6
+    )

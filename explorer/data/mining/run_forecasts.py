@@ -1,0 +1,102 @@
+"""What forecasts say before mining: about one run, about every support, and the other way round."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core import progress
+from explorer.core.curve.thresholds import Thresholds
+from explorer.data.mining.forecast import Forecast, forecast_rules
+from explorer.data.mining.listing import can_list
+from explorer.data.mining.miners import Miner
+from explorer.data.transactions.data_set import Transactions
+
+_SWEEP_POINTS = 20
+_SWEEP_RULES = 10**9  # a sweep goes no lower once it has passed so many rules
+_LARGE_ITEMSET = 20
+
+
+@dataclass(frozen=True)
+class Outlook:
+    returned: Forecast  # by the miner
+    swamping: Forecast | None  # what it returns or first mines, if that is too much for it
+    listed: Forecast  # by Transactions.rules
+    can_list: bool
+    large_itemset: tuple[int, int] | None  # a frequent one's count and length
+
+
+def outlook(data: Transactions, thresholds: Thresholds, miner: Miner) -> Outlook:
+    with progress.stage(0, 0.4):
+        listed = returned = forecast_rules(data, thresholds)
+    if miner.all_splits and miner.returned(thresholds).allows_length(3):
+        with progress.stage(0.4, 0.8):
+            returned = forecast_rules(data, miner.returned(thresholds), all_splits=True)
+    with progress.stage(0.8, 1):
+        swamping = _swamping(data, thresholds, miner, returned)
+    large = _large_itemset(data, thresholds.min_count)
+    return Outlook(returned, swamping, listed, can_list(listed), large)
+
+
+def _swamping(
+    data: Transactions, thresholds: Thresholds, miner: Miner, returned: Forecast
+) -> Forecast | None:
+    def swamps(forecast: Forecast) -> bool:
+        return max(forecast.rules, forecast.itemsets) > miner.swamped_by
+
+    if swamps(returned):
+        return returned
+    limits = miner.mined(thresholds)
+    if limits.max_length and returned.itemsets * (2**limits.max_length - 2) <= miner.swamped_by:
+        return None  # even if every split of every itemset were a rule
+    mined = forecast_rules(data, limits, miner.all_splits, rough=True)
+    return mined if swamps(mined) else None
+
+
+def _large_itemset(data: Transactions, min_count: int) -> tuple[int, int] | None:
+    """Start from the largest basket, and keep intersecting with the basket most like what is left.
+
+    Every subset of what is found is frequent too, so it bounds a miner's work from below.
+    """
+    columns = data.matrix[:, data.matrix[[data.sizes.argmax()]].indices]
+    for _ in range(100):
+        if columns.shape[1] < _LARGE_ITEMSET:
+            break
+        overlap = np.diff(columns.indptr)
+        holders = overlap == columns.shape[1]
+        if (count := int(data.weights[holders].sum())) >= min_count:
+            return count, columns.shape[1]
+        if holders.all():
+            break
+        columns = columns[:, columns[[np.where(holders, -1, overlap).argmax()]].indices]
+    return None
+
+
+def _rough(data: Transactions, thresholds: Thresholds, all_splits: bool, count: int) -> Forecast:
+    return forecast_rules(data, replace(thresholds, min_count=count), all_splits, rough=True)
+
+
+def sweep(data: Transactions, thresholds: Thresholds, all_splits: bool) -> dict[int, Forecast]:
+    """The forecast at minimum counts from 1 to the top item's, evenly spaced in their logarithm."""
+    spaced = np.geomspace(1, max(1, data.counts.max()), _SWEEP_POINTS)
+    counts = sorted({round(float(f"{count:.2g}")) for count in spaced}, reverse=True)
+    found = {}
+    for done, count in enumerate(counts):
+        with progress.stage(done / len(counts), (done + 1) / len(counts)):
+            found[count] = _rough(data, thresholds, all_splits, count)
+        if found[count].rules > _SWEEP_RULES or math.isinf(found[count].high):
+            break
+    return dict(sorted(found.items()))
+
+
+def count_for(data: Transactions, thresholds: Thresholds, all_splits: bool, rules: int) -> int:
+    """The minimum count whose forecast is nearest to so many rules, by ratio."""
+    low, high = 0, int(data.counts.max()) + 1  # these give too many and too few
+    found: dict[int, int] = {}
+    while high - low > max(1, low // 1000):
+        count = min(max(round(math.sqrt(max(low, 1) * high)), low + 1), high - 1)
+        with progress.stage(1 - 0.8 ** len(found), 1 - 0.8 ** (len(found) + 1)):
+            found[count] = _rough(data, thresholds, all_splits, count).rules
+        low, high = (count, high) if found[count] >= rules else (low, count)
+    ends = [count for count in (high, low) if found.get(count)]
+    return min(ends, key=lambda count: abs(math.log(found[count] / rules)), default=1)

@@ -1,0 +1,130 @@
+"""Compare each rule with its shorter rules, by no counts but those in the list itself."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.core import progress
+from explorer.core.errors import InputError
+from explorer.core.formulas.floating import Ints, Mask
+from explorer.core.tables.recovery import Bounds
+from explorer.core.tables.table import table_from_margins
+from explorer.data.mining.bitmap import NO_ITEM
+from explorer.data.mining.sieve import Rivals
+from explorer.data.rules.itemsets import items_of
+from explorer.data.rules.recovered import RecoveredRules
+
+_LONGEST_SIDE = 20
+_MOST_SUBSETS = 500_000_000
+_SUBSETS_A_PASS = 1 << _LONGEST_SIDE
+
+
+class KeyedSides:
+    """Each item has a random 64-bit key, and a set's key is their sum.
+
+    So the key of a subset costs one addition, and two sets share a key with a chance of 2⁻⁶⁴.
+    """
+
+    def __init__(self, rules: RecoveredRules) -> None:
+        named = items_of(rules.names)
+        codes, items = pd.factorize(np.array(list(chain.from_iterable(named)), object), sort=True)
+        self.items: list[str] = list(items)
+        self.sizes = np.array(list(map(len, named)), np.int64)
+        longest = self.sizes.max(initial=0)
+        if longest > _LONGEST_SIDE or (2.0 ** self.sizes[rules.antecedent]).sum() > _MOST_SUBSETS:
+            raise InputError(
+                f"These rules are too long to compare each with its shorter ones: the limits are "
+                f"{_LONGEST_SIDE} items a side and {_MOST_SUBSETS:,} comparisons. Mine with a "
+                "lower maximum length, or test each rule by itself."
+            )
+        self.codes = np.full((len(named), longest), NO_ITEM, np.int32)
+        self.codes[np.arange(longest) < self.sizes[:, None]] = codes
+        # As a conclusion, an item has a second key. The last of each row is for the padding.
+        keys = np.random.default_rng(0).integers(2**64, size=(2, len(items) + 1), dtype=np.uint64)
+        keys[:, NO_ITEM] = 0
+        self.item_keys = keys[0]
+        self.keys, self.conclusion_keys = keys[:, self.codes].sum(axis=2)
+
+
+class _Lookup:
+    def __init__(self, keys: Any, values: Ints) -> None:
+        first = ~pd.Index(keys).duplicated()
+        self._index, self._values = pd.Index(keys[first]), np.append(values[first], -1)
+
+    def __call__(self, keys: Any) -> Ints:
+        """The value of each key, or −1."""
+        places = self._index.get_indexer(pd.Index(keys.ravel()))
+        return np.asarray(self._values[places]).reshape(keys.shape)
+
+
+def _long_premises(rules: RecoveredRules, sides: KeyedSides) -> Iterator[tuple[Ints, Any]]:
+    """Rules whose premises have one length, above 1, and the items of those premises."""
+    lengths, done = sides.sizes[rules.antecedent], 0
+    for length in np.unique(lengths[lengths > 1]).tolist():
+        alike, step = np.flatnonzero(lengths == length), _SUBSETS_A_PASS >> length
+        for start in range(0, len(alike), step):
+            rows = alike[start : start + step]
+            yield rows, sides.codes[rules.antecedent[rows], :length]
+            done += len(rows)
+            progress.report(done / len(rules))
+
+
+def _base_rates(rules: RecoveredRules) -> Any:
+    a, b, _, _ = rules.fit.cells
+    return (a + b) / max(rules.n, 1)
+
+
+def improvement(rules: RecoveredRules, sides: KeyedSides) -> tuple[Mask, Mask, Rivals]:
+    """Which rules may improve on the shorter ones in the list, which surely do, and their rivals.
+
+    A shorter rule has no less support. So if a miner left it out, its confidence or lift was too
+    low, and it is no rival.
+    """
+    confidence, lift = rules.fit.bounds()
+    conclusion, fitting = sides.conclusion_keys[rules.consequent], np.flatnonzero(rules.fit.tables)
+    row_of = _Lookup((sides.keys[rules.antecedent] + conclusion)[fitting], fitting)
+    low, high = (np.append(end, -1) for end in confidence)  # the last is for no rival
+    rival, highest = np.full(len(rules), -1), np.full(len(rules), -1.0)
+    for rows, premises in _long_premises(rules, sides):
+        subsets = conclusion[rows, None]
+        for keys in sides.item_keys[premises.T]:
+            subsets = np.hstack([subsets, subsets + keys[:, None]])
+        shorter = row_of(subsets[:, 1:-1])
+        rival[rows] = shorter[np.arange(len(rows)), low[shorter].argmax(axis=1)]
+        highest[rows] = high[shorter].max(axis=1)
+    may_improve = (confidence.high > low[rival]) & (lift.high > 1)
+    improves = (confidence.low > highest) & (lift.low > 1)
+    named = (rival >= 0) & (lift.high > 1)
+    premise = np.where(named[:, None], sides.codes[rules.antecedent[rival]], NO_ITEM)
+    its_confidence = np.where(named, rules.stated["confidence"][rival], _base_rates(rules))
+    return may_improve, improves, Rivals(premise, its_confidence)
+
+
+def productivity(rules: RecoveredRules, sides: KeyedSides, p: Bounds) -> tuple[Bounds, Rivals]:
+    """The worst p among a premise's items, from the itemsets that any rule of the list counts."""
+    a, b, c, _ = rules.fit.cells
+    premise, conclusion = sides.keys[rules.antecedent], sides.keys[rules.consequent]
+    count_of = _Lookup(
+        np.stack([premise, conclusion, premise + conclusion])[:, rules.exact].ravel(),
+        np.stack([a + c, a + b, a])[:, rules.exact].ravel(),
+    )
+    worst = Bounds(p.low.copy(), p.high.copy())  # which is right for a premise of one item
+    rivals = Rivals(np.full_like(sides.codes[rules.antecedent], NO_ITEM), _base_rates(rules))
+    for rows, premises in _long_premises(rules, sides):
+        rests = premise[rows, None] - sides.item_keys[premises]
+        among, concluded = count_of(rests), count_of(rests + conclusion[rows, None])
+        both, others, _ = np.broadcast_arrays(a[rows, None], c[rows, None], rests)
+        known = rules.exact[rows, None] & (both <= concluded) & (concluded <= among - others)
+        margins = (x[known] for x in (among, both, both + others, concluded))
+        values = np.zeros(rests.shape)
+        values[known] = table_from_margins(*margins).fisher_p("greater")
+        weakest = np.arange(len(rows)), values.argmax(axis=1)
+        worst.low[rows] = values[weakest]
+        worst.high[rows] = np.where(known.all(axis=1), values[weakest], 1)
+        premises[weakest] = NO_ITEM
+        rivals.premise[rows, : premises.shape[1]] = premises
+        rivals.confidence[rows] = concluded[weakest] / np.maximum(among[weakest], 1)
+    return worst, rivals
