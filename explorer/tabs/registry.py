@@ -1,21 +1,71 @@
-"""The tabs, in order. A new tab is a View listed here, with a template of the same name."""
+"""The tabs, in order. A tab's code is imported on first use, so it may import heavy packages."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 from explorer.tabs.base import View
-from explorer.tabs.compare.view import CompareView
-from explorer.tabs.curve.view import CurveView
-from explorer.tabs.rules.view import RulesView
-from explorer.tabs.space.view import SpaceView
-from explorer.tabs.table.view import TableView
-from explorer.tabs.thresholds.view import ThresholdsView
+from explorer.tabs.fields import State
+from explorer.tabs.work import DataFile, Work
 
-_VIEWS: tuple[type[View[Any]], ...] = (
-    CurveView,
-    TableView,
-    CompareView,
-    SpaceView,
-    ThresholdsView,
-    RulesView,
-)
-TABS = {view.state_type.tab: view for view in _VIEWS}
+
+@dataclass(frozen=True)
+class Tab:
+    """What the header and the layout must know before the tab is loaded."""
+
+    title: str
+    view_name: str  # the module under explorer.tabs, and the class
+    graphs: dict[str, str]  # the id and the accessible name of each plot
+    start: str = ""  # the query with which the header first opens the tab
+
+    @property
+    def view_type(self) -> type[View[Any]]:
+        view_type: type[View[Any]] = resolve_name(f"explorer.tabs.{self.view_name}")
+        return view_type
+
+    @property
+    def state_type(self) -> type[State]:
+        return self.view_type.state_type
+
+    def __call__(
+        self, state: State, files: Mapping[str, DataFile] | None = None, work: Work | None = None
+    ) -> View[Any]:
+        """The tab's view of a state."""
+        return self.view_type(state, files, work)
+
+
+TABS = {
+    "curve": Tab("Curve", "curve.view:CurveView", {"curve-plot": "Support against confidence"}),
+    "table": Tab(
+        "Table",
+        "table.view:TableView",
+        {"measure-chart": "The values of the grid as a chart"},
+        start="a=60&b=90&c=40&d=210&premise=bread&conclusion=butter",
+    ),
+    "compare": Tab(
+        "Compare",
+        "compare.view:CompareView",
+        {"compare-plot": "The rank of each table under each measure"},
+    ),
+    "space": Tab(
+        "Space",
+        "space.view:SpaceView",
+        {
+            "space-plot": "The measure over all tables",
+            "versus-plot": "The second measure over all tables",
+        },
+        start="measure=Z&n=32&cut=0&surfaces=0",
+    ),
+    "thresholds": Tab(
+        "Thresholds",
+        "thresholds.view:ThresholdsView",
+        {"thresholds-plot": "The rules that the thresholds keep"},
+        start="example=shop&view=forecast&tests=auto&only_wanted=1&max_length=3&min_support=20",
+    ),
+    "rules": Tab(
+        "Rules",
+        "rules.view:RulesView",
+        {"rules-plot": "The rules on the support-confidence plane"},
+    ),
+}
