@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from explorer.data import read_transactions
 from explorer.data.transactions.reading import LAYOUTS, Choices
 from explorer.tabs.fields import read_form
-from explorer.tabs.files.reading import ReadingState, read_call, read_file
+from explorer.tabs.files.reading import read_call, read_file
+from explorer.tabs.files.reading_state import ReadingState
 from explorer.tabs.work import LocalFile
 from tests.data.transaction_files import CLEAN, WARNED, made_up
 

@@ -2,7 +2,8 @@ import pytest
 
 from explorer.data.transactions.reading import NO_COLUMN, Choices
 from explorer.tabs.fields import read_form
-from explorer.tabs.files.reading import ReadingState, read_file
+from explorer.tabs.files.reading import read_file
+from explorer.tabs.files.reading_state import ReadingState
 from explorer.tabs.work import LocalFile
 
 

@@ -198,7 +198,7 @@ def _workbook(content: bytes, sheet: str | int | None) -> Source:
 
 
 def _first_past_covers(tops: dict[str, list[list[object]]]) -> str:
-    """A cover has a few lines of text, and far less than the fullest sheet."""
+    """The first sheet that is no cover, which has only a few lines and far fewer than another."""
     widths = {name: [len(row) - row.count("") for row in rows] for name, rows in tops.items()}
     fullest = max(map(sum, widths.values()))
     return next(

@@ -33,7 +33,7 @@ def read_as_planned(
 
 
 def _ask_about_marks(incidence: Incidence, reading: Reading) -> None:
-    """NA may be North America. Unlike padding, a missing value has no shape that shows it."""
+    """Ask whether a common NA is a missing value, since it could also be North America."""
     values = incidence.names
     if reading.layout == "attributes":
         values = [name.rpartition("=")[2] for name in values]
@@ -55,22 +55,22 @@ def _ask_about_marks(incidence: Incidence, reading: Reading) -> None:
 def _count_empty_rows(
     incidence: Incidence, source: Source, reading: Reading, choices: Choices
 ) -> None:
-    """A row with nothing in it is mostly a gap, but where blank means absent it is a basket."""
+    """Skip empty rows, unless a blank cell means that an item is absent: then they are baskets."""
     text, start = source.text, 0
     for _ in range(reading.lines_above_data):
         start = text.index(b"\n", start) + 1
-    litter = b'\n "' + reading.separator.encode()
+    blank_bytes = b'\n "' + reading.separator.encode()
     tail = text[-100_000:]
-    end = len(text) - len(tail) + len(tail.rstrip(litter))
-    ruled = re.compile(rb'\n[ "%s]+(?=\n)' % re.escape(reading.separator.encode()))
+    end = len(text) - len(tail) + len(tail.rstrip(blank_bytes))
+    only_separators = re.compile(rb'\n[ "%s]+(?=\n)' % re.escape(reading.separator.encode()))
     start = max(start - 1, 0)
     if source.every_row_counts:
         end = len(text)
-    inner = sum(1 for _ in ruled.finditer(text, start, end))
-    while text[start : start + 1] == b"\n":  # blank lines above the data are no gaps
+    inner = sum(1 for _ in only_separators.finditer(text, start, end))
+    while text[start : start + 1] == b"\n":  # blank lines above the data are not counted
         start += 1
     blank = sum(1 for _ in re.compile(rb"\n(?=\n)").finditer(text, start, end))
-    if blank >= len(incidence.weights) - 1:  # double spacing
+    if blank >= len(incidence.weights) - 1:  # the file has a blank line after each row
         blank = 0
     counted = 0
     if source.every_row_counts:

@@ -11,15 +11,13 @@ import pandas as pd
 
 from explorer.core.errors import InputError, require_choice
 from explorer.data.files.source import SEPARATORS, File, Source, open_source
-from explorer.data.transactions.assembly import assemble, read_as_planned
+from explorer.data.transactions.assembly import assemble
 from explorer.data.transactions.data_set import Transactions
 from explorer.data.transactions.incidence import of_baskets, of_ticks
-from explorer.data.transactions.layout import plan_reading
-from explorer.data.transactions.notations import frame_source, plain_table
-from explorer.data.transactions.opening import refuse_rule_list, sheet_question
+from explorer.data.transactions.notations import frame_source
+from explorer.data.transactions.pipeline import try_reading
 from explorer.data.transactions.reading import (
     LAYOUTS,
-    NO_COLUMN,
     Choices,
     Question,
     Report,
@@ -158,18 +156,15 @@ def _read(given: Any, choices: Choices, named: Mapping[str, object]) -> tuple[Tr
 def _read_source(
     source: Source, choices: Choices, named: Mapping[str, object]
 ) -> tuple[Transactions, Report]:
-    refuse_rule_list(source)
-    which_sheet = sheet_question(source) if choices.sheet is None else None
-    source = plain_table(source)
-    choices = _with_columns(source, choices, named)
-    reading = plan_reading(source, choices)
-    data, report = read_as_planned(source, reading, choices)
-    asked = [_as_warning(x, reading.names) for x in (which_sheet, *reading.questions) if x]
+    attempt = try_reading(source, choices, named)
+    data, report = attempt.result()
+    names = attempt.reading.names if attempt.reading else []
+    asked = [_as_warning(question, names) for question in attempt.questions]
     return data, replace(report, warnings=asked + report.warnings)
 
 
 def _is_table(data: object) -> bool:
-    """A matrix, or a Series with one item a row."""
+    """Whether it is a matrix, or a Series with one item in each row."""
     if isinstance(data, pd.Series):
         return not data.map(pd.api.types.is_list_like).any()
     return isinstance(data, np.ndarray) and data.ndim == 2
@@ -202,40 +197,6 @@ def _whole(argument: str, value: object, least: int) -> int:
     if not isinstance(value, int) or value < least:
         raise InputError(f"{argument} must be a whole number from {least}; got {value!r}.")
     return value
-
-
-def _with_columns(source: Source, choices: Choices, named: Mapping[str, object]) -> Choices:
-    """Turn the columns' names into positions."""
-    if not named:
-        return choices
-    guess = plan_reading(
-        source,
-        replace(choices, layout=choices.layout or ("long" if "item_column" in named else None)),
-    )
-    places = {f"column {index + 1}": index for index in range(len(guess.names))}
-    places |= {name: index for index, name in reversed(list(enumerate(guess.names)))}
-
-    def positions(argument: str) -> tuple[int, ...]:
-        value = named[argument]
-        if value is False:
-            return ()
-        names = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        for name in map(str, names):
-            if name not in places:
-                require_choice(argument, name, guess.names[:50])
-        return tuple(places[str(name)] for name in names)
-
-    found: dict[str, Any] = {argument: positions(argument) for argument in named}
-    for argument in {"count_column", "item_column"} & found.keys():
-        found[argument] = found[argument][0] if found[argument] else NO_COLUMN
-    if guess.layout == "long" and "columns" in found:
-        if len(found["columns"]) < 2:
-            raise InputError(
-                f"columns must name the order and then the item; got {named['columns']!r}."
-            )
-        *keys, found["item_column"] = found.pop("columns")
-        found["basket_column"] = tuple(keys)
-    return replace(choices, **found)
 
 
 def _as_warning(question: Question, names: list[str]) -> str:

@@ -1,13 +1,22 @@
 """What the text of one cell stands for."""
 
 import re
-import unicodedata
+
+from explorer.data.files.names import item_name
 
 MISSING_MARKS = frozenset(
     {"NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NAN", "NaT", "?"}
     | {"None", "NONE", "null", "Null", "NULL", "\\N"}
 )
-FILLERS = MISSING_MARKS | {"-", "–", "—", ".", "~", "none", "na"}  # no item where one is due
+FILLERS = MISSING_MARKS | {
+    "-",
+    "–",
+    "—",
+    ".",
+    "~",
+    "none",
+    "na",
+}  # may fill a cell that has no item
 TRUTHS = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "t", "x", "✓", "✔", "1", "1.0"), 1)
 TRUTHS |= dict.fromkeys(("false", "falsch", "faux", "falso", "f", "0", "0.0"), 0)
 ANSWERS = {"yes": 1, "y": 1, "no": 0, "n": 0}
@@ -28,13 +37,9 @@ PRINTED_LIST = re.compile(r"(?:frozenset|set|c)?\(?[\[{(](.*?)[\]})]\)?")
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)\"""")
 
 
-def clean(word: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(word.split()))
-
-
 def clean_lines(cell: str) -> str:
-    """As ``clean``, but the line breaks inside stay, since they may part items."""
-    return "\n".join(map(clean, cell.strip().split("\n"))) if "\n" in cell else clean(cell)
+    """As ``item_name``, but line breaks inside the cell stay, since they may separate items."""
+    return "\n".join(map(item_name, cell.strip().split("\n"))) if "\n" in cell else item_name(cell)
 
 
 def sign(word: str) -> int | None:
@@ -49,7 +54,7 @@ def sign(word: str) -> int | None:
 
 
 def form_of(cell: str) -> str:
-    """SO-17 and SO-203 have the same form."""
+    """The cell with each run of digits replaced by 0, so that SO-17 and SO-203 are equal."""
     return re.sub("[0-9]+", "0", cell.removesuffix(".0"))
 
 
@@ -64,5 +69,5 @@ def split_cell(cell: str, mark: str) -> list[str]:
     if listed and (cell[0] != "(" or cell[1] in "'\""):
         cell = listed[1].strip()
         if cell.startswith(("'", '"')):
-            return [clean(re.sub(r"\\(.)", r"\1", x or y)) for x, y in _QUOTED.findall(cell)]
+            return [item_name(re.sub(r"\\(.)", r"\1", x or y)) for x, y in _QUOTED.findall(cell)]
     return [item for piece in cell.split(mark) if (item := piece.strip())]

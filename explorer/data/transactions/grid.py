@@ -1,4 +1,4 @@
-"""The columns of a table as numbers, each of which stands for a word."""
+"""Read the columns of a table into an array of codes, one code for each different text."""
 
 import io
 import re
@@ -14,8 +14,9 @@ from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints, Mask
 from explorer.core.limits import MAX_CELLS, MAX_ENTRIES, MAX_N, MAX_WORDS
 from explorer.core.numerals import read_number
+from explorer.data.files.names import item_name
 from explorer.data.files.source import Source
-from explorer.data.transactions.cells import clean, sign
+from explorer.data.transactions.cells import sign
 from explorer.data.transactions.layout import too_many_cells
 from explorer.data.transactions.reading import NO_COLUMN, Reading
 
@@ -24,7 +25,7 @@ _CELLS_A_CHUNK = 1_000_000
 
 
 class Vocabulary(dict[str, int]):
-    """Numbers words in the order in which they come. 0 is the empty cell."""
+    """Gives each new word the next code. The empty cell has the code 0."""
 
     def __init__(self) -> None:
         super().__init__({"": 0})
@@ -104,7 +105,7 @@ class Grid:
             ):
                 table = chunk.to_numpy()
                 local, words = pd.factorize(table[:, wanted].ravel("F"))
-                codes = np.array([vocabulary[clean(word)] for word in words])
+                codes = np.array([vocabulary[item_name(word)] for word in words])
                 codes = codes.astype(np.min_scalar_type(len(vocabulary)))
                 blocks.append(codes[local].reshape((len(table), len(wanted)), order="F"))
                 filled = np.asarray(blocks[-1].any(axis=1))

@@ -12,13 +12,13 @@ from scipy import sparse
 from explorer.core import progress
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints, Mask
+from explorer.data.files.names import item_name
 from explorer.data.files.source import Source
 from explorer.data.transactions.cells import (
     FILLERS,
     MISSING_MARKS,
     WHOLE_NUMBER,
     WITH_QUANTITY,
-    clean,
     clean_lines,
     day_of,
     split_cell,
@@ -73,7 +73,7 @@ def of_baskets(baskets: Iterable[Iterable[object]]) -> Incidence:
         return [x if isinstance(x, str) else _word(x) for x in basket]
 
     incidence = _of_rows(words(*numbered) for numbered in enumerate(baskets, 1))
-    incidence.names = list(map(clean, incidence.names))
+    incidence.names = list(map(item_name, incidence.names))
     return incidence
 
 
@@ -82,7 +82,7 @@ def of_ticks(frame: pd.DataFrame) -> Incidence:
     holders = [np.flatnonzero(np.asarray(column)).astype(np.int32) for _, column in frame.items()]
     check_entries(sum(map(len, holders)))
     items = np.repeat(np.arange(len(holders), dtype=np.int32), list(map(len, holders)))
-    names = [clean(heading_of(label)) for label in frame.columns]
+    names = [item_name(heading_of(label)) for label in frame.columns]
     return Incidence(np.concatenate(holders), items, names, np.ones(len(frame), np.int64))
 
 
@@ -232,7 +232,7 @@ def _order_lines(grid: Grid) -> Incidence:
 
 
 def _remarks(grid: Grid, keys: Codes, bare: Mask) -> Mask:
-    """Lines such as “17 Total” or “Source: till 3”, whose key is unlike that of any order."""
+    """Find lines such as “17 Total”: they have no item, and a key unlike that of any order."""
 
     def form(code: int) -> tuple[bool, int]:
         return bool(re.search("[0-9]", grid.words[code])), grid.words[code].count(" ")

@@ -1,9 +1,10 @@
 """Plan from its first rows how a file will be read. A choice overrides any guess."""
 
 from explorer.core.errors import InputError
+from explorer.data.files.names import item_name
 from explorer.data.files.source import Source
 from explorer.data.transactions.basket_lines import plan_basket_lines
-from explorer.data.transactions.cells import MISSING_MARKS, clean
+from explorer.data.transactions.cells import MISSING_MARKS
 from explorer.data.transactions.columns import SampledColumn
 from explorer.data.transactions.order_lines import plan_order_lines
 from explorer.data.transactions.reading import Answer, Choices, Reading
@@ -38,7 +39,7 @@ def plan_reading(source: Source, choices: Choices) -> Reading:
     if header and len(sample.rows) < 2:
         raise InputError("The file has a header but no rows of data below it.")
     columns = sample.columns(header)
-    names = [clean(column.heading) or f"column {column.index + 1}" for column in columns]
+    names = [item_name(column.heading) or f"column {column.index + 1}" for column in columns]
     above = whole.lines[skip + header - 1] if skip + header else 0
     preview = sample.rows[header : header + 6]
     reading = Reading(layout, separator, header, skip, above, names, width, margin, preview)

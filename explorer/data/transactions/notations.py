@@ -39,7 +39,7 @@ def plain_table(source: Source) -> Source:
 
 
 def frame_source(frame: pd.DataFrame) -> Source:
-    """The frame as its CSV file would be, with an index only if that says something."""
+    """The frame as CSV text. Its index becomes a column if it groups the rows."""
     if frame.size > MAX_CELLS or frame.empty:
         raise InputError(
             f"The DataFrame has {frame.size:,} cells, and it must have from 1 to {MAX_CELLS:,}."
@@ -54,14 +54,14 @@ def frame_source(frame: pd.DataFrame) -> Source:
         column = frame.iloc[:, place]
         if pd.api.types.is_object_dtype(kind):
             frame.isetitem(place, column.map(_listed).to_numpy())
-        elif pd.api.types.is_float_dtype(kind):  # as whole numbers become beside a missing one
+        elif pd.api.types.is_float_dtype(kind):  # a missing value makes whole numbers floats
             frame.isetitem(place, column.convert_dtypes().array)
     text = frame.to_csv(index=False, lineterminator="\n")
     return Source(text.encode(errors="replace"), ",", has_header=True, every_row_counts=True)
 
 
 def heading_of(label: object) -> str:
-    """A pivot table's ("Quantity", "tea") is the column of tea."""
+    """A column's label as text. Of a pivot table's ("Quantity", "tea"), that is tea."""
     return str(label[-1] or label[0]) if isinstance(label, tuple) else str(label)
 
 

@@ -89,7 +89,7 @@ class ShownBasket:
 
 @dataclass(frozen=True)
 class Report:
-    """What came of a reading. The library raises the warnings, and the page shows the notes too."""
+    """The counts of a reading. The library issues its warnings, and the page adds its notes."""
 
     n: int
     item_count: int

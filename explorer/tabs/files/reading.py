@@ -1,129 +1,31 @@
-"""How a file of transactions is read: the link's parameters, and the job that reads it."""
+"""The job that reads a file of transactions, and what the page says about the reading."""
 
 import re
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlencode
 
 from explorer.charts.numbers import counted
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.limits import MAX_N
+from explorer.data.files.source import TOP_ROWS, ChoiceError, Source, open_source
+from explorer.data.transactions.data_set import Transactions
+from explorer.data.transactions.pipeline import RuleListError, try_reading
 from explorer.data.transactions.reading import (
-    LAYOUTS,
     NO_COLUMN,
     Answer,
     Choices,
-    Question,
     Reading,
     Report,
     arguments_text,
 )
-from explorer.tabs.fields import Choice, Field, Flag, Number, param
-from explorer.tabs.files.source import DataState
+from explorer.tabs.files.reading_state import ENCODINGS as ENCODINGS
+from explorer.tabs.files.reading_state import READING_PARAMETERS as READING_PARAMETERS
+from explorer.tabs.files.reading_state import ReadingState as ReadingState
+from explorer.tabs.files.reading_state import parameter_text
 from explorer.tabs.work import DataFile
 
-if TYPE_CHECKING:
-    from explorer.data.files.source import Source
-    from explorer.data.transactions.data_set import Transactions
-
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western (Windows-1252)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp1258": "Vietnamese",
-    "cp874": "Thai",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "mac-roman": "Western (Mac)",
-    "cp850": "Western (DOS)",
-}
-_GUESS = {"": "guess"}
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-_SPLITS = {"none": "", "comma": ",", "semicolon": ";", "bar": "|", "space": " "}
-_SPLITS |= {"plus": "+", "slash": "/", "newline": "\n"}
-_SWITCH = {"yes": True, "no": False}
-_WORDED: dict[str, dict[str, Any]] = {"separator": _SEPARATORS, "split": _SPLITS} | dict.fromkeys(
-    ("header", "missing_marks", "item_quantities", "fill_down", "empty_baskets"), _SWITCH
-)
-_TRIED_BYTES = 10 * 2**20  # of a larger file, an answer's sample is read from the top alone
-
-
-@dataclass(frozen=True)
-class ColumnNumbers(Field):
-    least: int = 1
-
-    @property
-    def rule(self) -> str:
-        return f"column numbers from {self.least}, separated by commas"
-
-    def read(self, text: str) -> tuple[int, ...] | None:
-        numbers = tuple(sorted({int(part) for part in text.split(",") if part.strip()}))
-        if min(numbers, default=1) < self.least:
-            raise ValueError
-        return numbers if numbers or self.least else None
-
-    def write(self, value: tuple[int, ...] | None) -> str:
-        return ",".join(map(str, value or ()))
-
-
-def _column(label: str) -> Number:
-    return Number(label, 0, 10**6, whole=True, optional=True)
-
-
-def _switch(label: str, yes: str, no: str) -> Choice:
-    return Choice(label, _GUESS | {"yes": yes, "no": no})
-
-
-@dataclass(frozen=True)
-class ReadingState(DataState):
-    # Sheets and columns count from 1, and 0 is none. A link holds numbers, since names are data.
-    sheet: int | None = param(Number("Sheet", 1, 10**4, whole=True, optional=True), None)
-    encoding: str = param(Choice("Encoding", _GUESS | ENCODINGS), "")
-    layout: str = param(Choice("Layout", _GUESS | LAYOUTS), "")
-    separator: str = param(Choice("Separator", _GUESS | {key: key for key in _SEPARATORS}), "")
-    header: str = param(_switch("First row", "a header", "data"), "")
-    skip: int | None = param(Number("Title rows", 0, 1000, whole=True, optional=True), None)
-    basket_column: tuple[int, ...] | None = param(ColumnNumbers("Order column", 0), None)
-    item_column: int | None = param(_column("Item column"), None)
-    count_column: int | None = param(_column("Count column"), None)
-    columns: tuple[int, ...] | None = param(ColumnNumbers("Columns"), None)
-    split: str = param(Choice("Split cells at", _GUESS | {key: key for key in _SPLITS}), "")
-    missing_marks: str = param(_switch("NA, NaN, NULL, ?", "are empty cells", "are items"), "")
-    item_quantities: str = param(_switch("tea=2 is", "2 of tea", "an item's name"), "")
-    fill_down: str = param(_switch("Lines with no order", "join the one above", "are left out"), "")
-    empty_baskets: str = param(
-        Choice("Empty baskets", {"": "count if named", "yes": "all count", "no": "none count"}), ""
-    )
-    ignore_case: bool = param(Flag("Ignore letter case"), False)
-    min_item_count: int = param(Number("Least count of an item", 1, MAX_N, whole=True), 1)
-
-    def choices(self) -> Choices:
-        given: dict[str, Any] = {}
-        for name in READING_PARAMETERS:
-            value = getattr(self, name)
-            if value is None or value == "":
-                continue
-            if name in _WORDED:
-                value = _WORDED[name][value]
-            elif isinstance(value, tuple):
-                value = tuple(number - 1 for number in value if number)
-            elif name in ("sheet", "item_column", "count_column"):
-                value -= 1
-            given[name] = value
-        return Choices(**given)
-
-
-READING_PARAMETERS = tuple(choice.name for choice in fields(Choices))
+_TRIED_BYTES = 10 * 2**20  # to show what an answer leads to, only this much of a file is read
 
 
 @dataclass(frozen=True)
@@ -143,11 +45,11 @@ class OpenQuestion:
 
 @dataclass(frozen=True)
 class FileReading:
-    """With a problem, as much as is known stays available, so that the user can change it."""
+    """The result of reading a file. After a problem it keeps the plan, for the user to change."""
 
     choices: Choices = field(default_factory=Choices)
     reading: Reading | None = None
-    transactions: "Transactions | None" = None
+    transactions: Transactions | None = None
     report: Report | None = None
     question: OpenQuestion | None = None
     problem: str = ""
@@ -163,7 +65,7 @@ class FileReading:
 
     @property
     def grouping(self) -> str:
-        """What follows the number of baskets."""
+        """The words after the number of baskets, such as “one per order, with 40 items”."""
         reading, report = self.reading, self.report
         if not reading or not report:
             return ""
@@ -189,13 +91,12 @@ class FileReading:
         if not self.reading:
             return {}
         guessed = vars(self.reading) | {"missing_marks": bool(self.reading.marks)}
-        names = ("layout", *_WORDED)
-        open_names = [x for x in names if x in guessed and getattr(self.choices, x) is None]
-        return {name: _parameter(name, guessed[name]) for name in open_names}
+        open_names = [x for x in guessed if getattr(self.choices, x, "") is None]
+        return {name: parameter_text(name, guessed[name]) for name in open_names}
 
     @property
     def warnings(self) -> list[str]:
-        """Without the library's arguments, for which the page has controls."""
+        """The report's warnings without the library's arguments, since the page has controls."""
         said = self.report.warnings if self.report else []
         return [re.sub(r" \((such as )?[a-z_]+=[^()]*\)", "", warning) for warning in said]
 
@@ -205,47 +106,43 @@ class FileReading:
 
     @property
     def undoing_query(self) -> str:
-        return "&".join(f"{name}=" for name in _made(self.choices))
+        return "&".join(f"{name}=" for name in _chosen(self.choices))
 
 
 def read_file(file: DataFile, choices: Choices) -> FileReading:
-    from explorer.data.files.source import ChoiceError, open_source
-    from explorer.data.transactions.assembly import read_as_planned
-    from explorer.data.transactions.layout import plan_reading
-    from explorer.data.transactions.notations import plain_table
-    from explorer.data.transactions.opening import RuleListError, refuse_rule_list, sheet_question
-
     opening = 0.8 if file.name.lower().endswith((".xlsx", ".xls")) else 0.1
     try:
         with progress.stage(0, opening):
             source = open_source(file.path, choices.sheet, choices.encoding)
     except InputError as error:
         return FileReading(choices, problem=str(error), unusable=not isinstance(error, ChoiceError))
+    with progress.stage(opening, 1):
+        attempt = try_reading(source, choices)
+    asked = None
+    if attempt.questions:
+        question = attempt.questions[0]
+        with progress.reporting_to(lambda _: None):
+            asked = OpenQuestion(
+                question.text, [_try(x, source, choices) for x in question.answers]
+            )
     result = FileReading(
-        choices, sheets=tuple(source.sheets), sheet=source.sheet, encoding=source.encoding
+        choices,
+        attempt.reading,
+        question=asked,
+        sheets=tuple(source.sheets),
+        sheet=source.sheet,
+        encoding=source.encoding,
     )
-    question = sheet_question(source) if choices.sheet is None else None
-    reading = None
-    try:
-        refuse_rule_list(source)
-        source = plain_table(source)
-        reading = plan_reading(source, choices)
-        with progress.stage(opening, 1):
-            transactions, report = read_as_planned(source, reading, choices)
-        result = replace(result, transactions=transactions, report=report)
-    except RuleListError as error:
-        unusable = choices.sheet is None and question is None
-        result = replace(result, problem=str(error), unusable=unusable, is_rule_list=True)
-    except InputError as error:
-        result = replace(result, problem=str(error))
-    if question is None and reading and reading.questions:
-        question = reading.questions[0]
-    asked = _tried(question, source, choices) if question else None
-    return replace(result, reading=reading, question=asked)
+    if isinstance(attempt.outcome, InputError):
+        rules = isinstance(attempt.outcome, RuleListError)
+        unusable = rules and choices.sheet is None and asked is None
+        return replace(result, problem=str(attempt.outcome), unusable=unusable, is_rule_list=rules)
+    transactions, report = attempt.outcome
+    return replace(result, transactions=transactions, report=report)
 
 
-def transactions_of(file: DataFile, choices: Choices) -> "Transactions":
-    """For other jobs. It blocks until the file is read."""
+def transactions_of(file: DataFile, choices: Choices) -> Transactions:
+    """The transactions in a file. It waits until the file is read, so only a job may call it."""
     result = file.derived(read_file, choices)
     if result.transactions is None:
         raise InputError(result.problem)
@@ -254,7 +151,7 @@ def transactions_of(file: DataFile, choices: Choices) -> "Transactions":
 
 def read_call(file_name: str, result: FileReading) -> str:
     """The call of the library that reads the file in the same way."""
-    changed = _made(result.choices)
+    changed = _chosen(result.choices)
     if "sheet" in changed and result.sheet:
         changed["sheet"] = result.sheet
     if result.reading and result.reading.layout == "long":
@@ -263,7 +160,7 @@ def read_call(file_name: str, result: FileReading) -> str:
     return f"read_transactions({', '.join(filter(None, (repr(file_name), arguments)))})"
 
 
-def _made(choices: Choices) -> dict[str, Any]:
+def _chosen(choices: Choices) -> dict[str, Any]:
     return {
         choice.name: value
         for choice in fields(Choices)
@@ -271,38 +168,19 @@ def _made(choices: Choices) -> dict[str, Any]:
     }
 
 
-def _tried(question: Question, source: "Source", choices: Choices) -> OpenQuestion:
-    with progress.reporting_to(lambda _: None):
-        return OpenQuestion(question.text, [_try(x, source, choices) for x in question.answers])
-
-
-def _try(answer: Answer, source: "Source", choices: Choices) -> TriedAnswer:
-    from explorer.data.files.source import TOP_ROWS
-    from explorer.data.transactions.assembly import read_as_planned
-    from explorer.data.transactions.layout import plan_reading
-    from explorer.data.transactions.notations import plain_table
-
+def _try(answer: Answer, source: Source, choices: Choices) -> TriedAnswer:
     changes, whole = dict(answer.changes), len(source.text) <= _TRIED_BYTES
     if "sheet" in changes:
         name = changes["sheet"]
         changes["sheet"] = list(source.sheets).index(name)
-        source = plain_table(source.sheets[name])
+        source = source.sheets[name]
         whole = source.text.count(b"\n") < TOP_ROWS - 1
     elif not whole:
         source = replace(source, text=source.text[: source.text.rfind(b"\n", 0, _TRIED_BYTES) + 1])
-    query = urlencode({name: _parameter(name, value) for name, value in changes.items()}, safe=",")
-    choices = replace(choices, **changes)
-    try:
-        _, report = read_as_planned(source, plan_reading(source, choices), choices)
-    except InputError as error:
-        return TriedAnswer(answer.label, query, None, whole, str(error))
-    return TriedAnswer(answer.label, query, report, whole)
-
-
-def _parameter(name: str, choice: Any) -> str:
-    """A choice as the link writes it."""
-    if name in _WORDED:
-        return next((word for word, value in _WORDED[name].items() if value == choice), "")
-    if isinstance(choice, tuple):
-        return ",".join(str(index + 1) for index in choice)
-    return str(choice + 1) if isinstance(choice, int) else str(choice)
+    query = urlencode(
+        {name: parameter_text(name, value) for name, value in changes.items()}, safe=","
+    )
+    outcome = try_reading(source, replace(choices, **changes)).outcome
+    if isinstance(outcome, InputError):
+        return TriedAnswer(answer.label, query, None, whole, str(outcome))
+    return TriedAnswer(answer.label, query, outcome[1], whole)
