@@ -11,10 +11,10 @@ __all__ = ["judge", "read_rules", "read_transactions", "sieve_rules"]
 
 # Each loads pandas, which the app should not pay for until someone brings data.
 _MODULES = {
-    "judge": "rules.library",
-    "read_rules": "rules.library",
+    "judge": "rule_functions",
+    "read_rules": "rule_functions",
     "read_transactions": "transactions.baskets",
-    "sieve_rules": "rules.library",
+    "sieve_rules": "rule_functions",
 }
 
 
