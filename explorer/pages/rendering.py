@@ -40,6 +40,6 @@ def render(name: str, /, **context: object) -> str:
 
 
 def render_regions(name: str, regions: Iterable[str], /, **context: object) -> dict[str, str]:
-    """A tab's template sets one variable for each region that it fills."""
+    """The HTML of each region, which the tab's template sets as a variable of the same name."""
     module = _ENVIRONMENT.get_template(name).make_module(context)
     return {region: str(getattr(module, region, "")) for region in regions}

@@ -1,6 +1,5 @@
 """Put the app together. Building it starts no server."""
 
-import hashlib
 import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,14 +9,13 @@ from dash import Dash
 from flask import Flask, Response, abort, redirect, request
 
 from explorer.core.limits import MAX_FILE_BYTES
-from explorer.pages.assets import asset_files, assets_folder
+from explorer.pages.assets import asset_files, assets_folder, fingerprint, icon
 from explorer.pages.rendering import render
 from explorer.server import (
     answers,
     dialogs,
     export_dialog,
     export_routes,
-    share,
     store,
     upload_routes,
 )
@@ -26,7 +24,7 @@ from explorer.server.dash_internals import PLOTLY_SCRIPT, RelativeDash, unrouted
 from explorer.server.layout import add_layout
 from explorer.tabs.registry import TABS
 
-# The browser itself then refuses any other host. Plotly's WebGL code needs eval.
+# This policy makes the browser refuse every other host. Plotly's WebGL code needs eval.
 _ONLY_THIS_HOST = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 # Python takes these from the Windows registry, where .js may be text/plain, which browsers refuse.
 _MEDIA_TYPES = {
@@ -43,13 +41,10 @@ def create_app(
     """Share offers ``public_url``, and then the URLs at which other machines reach the app."""
     for extension, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)
-    assets = assets_folder()
-    files = asset_files("*.*").values()
-    # The folder's address changes with its content, so browsers may keep its files for good.
-    assets_url = "assets-" + hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:10]
+    assets_url = "assets-" + fingerprint(map(Path.read_bytes, asset_files("*.*").values()))
     app = RelativeDash(
         __name__,
-        assets_folder=str(assets),
+        assets_folder=str(assets_folder()),
         assets_url_path=assets_url,
         include_assets_files=False,
         index_string=render(
@@ -58,7 +53,7 @@ def create_app(
             assets=assets_url,
             styles=asset_files("*.css"),
             scripts=asset_files("*.js"),
-            icon=(assets / "styles/icon.svg").read_text(encoding="utf-8"),
+            icon=icon(),
             plotly=PLOTLY_SCRIPT,
         ),
         update_title="",
@@ -67,7 +62,7 @@ def create_app(
         enable_mcp=False,
         shared_storage=None,
     )
-    # The app's own scripts are modules, which have run by then.
+    # Dash must start after the app's scripts. They are modules, which run before this event.
     app.renderer = "addEventListener('DOMContentLoaded', () => new DashRenderer());"
     add_layout(app)
 
@@ -79,7 +74,7 @@ def create_app(
         LESSONS=lessons,
         MAX_CONTENT_LENGTH=MAX_FILE_BYTES,
     )
-    for module in answers, dialogs, export_dialog, export_routes, share, upload_routes:
+    for module in answers, dialogs, export_dialog, export_routes, upload_routes:
         server.register_blueprint(module.routes, url_prefix=prefix)
     compress_and_cache(server)
     store.sweep_regularly()
@@ -94,7 +89,7 @@ def create_app(
         return abort(404, f"There is no such page. The pages are {', '.join(TABS)}.")
 
     @server.after_request
-    def confine(response: Response) -> Response:
+    def add_security_headers(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = _ONLY_THIS_HOST
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response

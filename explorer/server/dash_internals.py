@@ -1,4 +1,4 @@
-"""All the Python that leans on what Dash does not promise. assets/shell/dash.js is the other half.
+"""All the Python that relies on Dash's internals. assets/shell/dash.js holds the JavaScript.
 
 tests/server/test_dash_internals.py names each assumption, and fails when Dash changes one.
 """
@@ -48,5 +48,5 @@ def static_endpoints(server: Flask) -> Iterator[str]:
 
 
 def unrouted_path() -> str | None:
-    """The path of this request if no route claims it. Dash would answer it with the page."""
+    """The request's path if only Dash's catch-all route matches it, and otherwise None."""
     return (request.view_args or {}).get("path")

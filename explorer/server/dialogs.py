@@ -1,34 +1,54 @@
-"""The dialogs behind the header's buttons. Each is fetched when it opens."""
+"""The routes of the dialogs behind the header's buttons. Each is fetched when it opens."""
 
+import ipaddress
 from urllib.parse import SplitResult, urlsplit
 
 from flask import Blueprint, abort, current_app, request
 
 from explorer.core.errors import InputError
-from explorer.core.properties.definitions import PROPERTIES
-from explorer.pages.lessons import all_lessons
+from explorer.pages.dialogs import FIXED_DIALOGS, fixed_dialog
 from explorer.pages.rendering import render
+from explorer.pages.share import root_of, share_dialog
 
 routes = Blueprint("dialogs", __name__)
 
 
 @routes.errorhandler(InputError)
-def explain(error: InputError) -> str:
+def problem_dialog(error: InputError) -> str:
     return render("dialogs/problem.html", problem=str(error))
 
 
-@routes.get("/dialog/<any(glossary, cite):name>")
-def _fixed(name: str) -> str:
-    return render(f"dialogs/{name}.html", ex1=PROPERTIES["ex1"])
-
-
-@routes.get("/dialog/lessons")
-def _lessons() -> str:
-    return render("dialogs/lessons.html", lessons=all_lessons(current_app.config["LESSONS"]))
-
-
 def page_link() -> SplitResult:
+    """The link of the view that the dialog was opened on."""
     try:
         return urlsplit(request.args["link"])
     except ValueError:
         abort(400)
+
+
+@routes.get(f"/dialog/<any({', '.join(FIXED_DIALOGS)}):name>")
+def _fixed(name: str) -> str:
+    return fixed_dialog(name, current_app.config["LESSONS"])
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.split(".")[-1] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def _reachable_roots(own: str) -> list[str]:
+    """The addresses at which others can reach the app, the best first."""
+    public, network = current_app.config["PUBLIC_URL"], current_app.config["NETWORK_ADDRESSES"]
+    if not _is_local(urlsplit(own).hostname or ""):
+        # A visitor who came through a proxy must not be shown the server's internal addresses.
+        network = [own, *network] if own in network else [own]
+    return list(dict.fromkeys([public, *network] if public else network))
+
+
+@routes.get("/dialog/share")
+def _share() -> str:
+    link = page_link().geturl()
+    return share_dialog(link, _reachable_roots(root_of(link)), request.args.get("root", ""))

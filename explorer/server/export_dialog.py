@@ -5,19 +5,19 @@ from flask import Blueprint, Response, request
 from explorer.core.errors import InputError
 from explorer.pages.exports.dialog import export_dialog
 from explorer.server.answers import asker, still_working
-from explorer.server.dialogs import explain, page_link
+from explorer.server.dialogs import page_link, problem_dialog
 from explorer.server.page_work import PageWork
 from explorer.server.upload_routes import find_uploads
 from explorer.tabs.work import DataFile
 
 routes = Blueprint("export_dialog", __name__)
-routes.register_error_handler(InputError, explain)
+routes.register_error_handler(InputError, problem_dialog)
 
 
 def _dialog_of_upload(
     _: DataFile, link: str, choices: str, files: tuple[tuple[str, DataFile], ...]
 ) -> str:
-    """With a file as its first argument, a job's result is kept with that file and goes with it."""
+    """The unused first argument stores the result with that upload, to be deleted with it."""
     return export_dialog(link, choices, dict(files))
 
 

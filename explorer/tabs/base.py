@@ -29,11 +29,11 @@ class View(ABC, Generic[S]):
 
     @abstractmethod
     def content(self) -> dict[str, object]:
-        """All that the tab's templates show, computed here: they only word it."""
+        """The values that the tab's templates show. The templates compute nothing themselves."""
 
     @abstractmethod
     def plots(self) -> Sequence[Chart | Solid]:
-        """What the page draws, in the order of ``graphs``."""
+        """What the page draws, in the order of the tab's ``graphs`` in the registry."""
 
     @abstractmethod
     def exportables(self) -> dict[str, Exportable]:
@@ -41,4 +41,4 @@ class View(ABC, Generic[S]):
 
     @abstractmethod
     def python(self) -> str:
-        """A few lines that print the numbers of this view."""
+        """A few lines of Python that print the numbers of this view."""

@@ -33,7 +33,10 @@ class Field:
         raise NotImplementedError
 
     def read(self, text: str) -> Any:
-        """The value. Raises ValueError to cite the rule, or InputError with a reason of its own."""
+        """The value that the text stands for.
+
+        After a plain ValueError, the user is shown ``rule``. After an InputError, its message.
+        """
         raise NotImplementedError
 
     def write(self, value: Any) -> str:
@@ -47,7 +50,7 @@ class Number(Field):
     whole: bool = False
     exclusive: bool = False
     optional: bool = False
-    smallest: float = SMALLEST  # in size, apart from 0
+    smallest: float = SMALLEST  # the smallest positive value that is accepted
 
     @property
     def too_small(self) -> str:
@@ -162,7 +165,7 @@ class State:
 
     @classmethod
     def implied(cls, given: dict[str, str]) -> dict[str, str]:
-        """Parameters that follow from those given."""
+        """Parameters that the given ones imply, as a formula implies that it is the measure."""
         return {}
 
     @property
@@ -189,7 +192,7 @@ def _specs(kind: type[State]) -> dict[str, dataclasses.Field[Any]]:
 
 @dataclass(frozen=True)
 class Form(Generic[S]):
-    """A state, with the text that it came from and what was wrong with that."""
+    """A state, with the text given for each parameter and the problem with each bad one."""
 
     state: S
     given: dict[str, str]

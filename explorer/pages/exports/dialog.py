@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode, urljoin, urlsplit
 
-from explorer.charts.exportables import Figure, LongSheet, by_rows
+from explorer.charts.exwithout_upload_keyss import Figure, LongSheet, by_rows
 from explorer.charts.mathtext import plain
 from explorer.charts.numbers import counted
 from explorer.charts.tex.fitting import set_column
 from explorer.charts.tex.floats import figure_environment
 from explorer.charts.tex.text import caption_text, foreign_letters
 from explorer.core.errors import InputError, require_choice
-from explorer.pages.exports.files import download_name, latex_of, portable
+from explorer.pages.exports.files import download_name, latex_of, without_upload_keys
 from explorer.pages.exports.options import FIGURE_TYPES, SHEET_TYPES, SIZES, Options, runs_text
 from explorer.pages.exports.printed import PrintedTable, cut_to_fit, printed_table
 from explorer.pages.rendering import render
@@ -25,13 +25,15 @@ _FILE_FLAGS = {"upload": "--data YOUR_FILE", "transactions": "--transactions YOU
 
 
 @dataclass(frozen=True)
-class Offer:
+class Excerpt:
+    """Rows and columns of a large table that fit in one piece, which the dialog offers."""
+
     size: str
     extent: str
     choices: str  # as a query string
 
 
-def _offer(sheet: LongSheet, options: Options) -> Offer:
+def _excerpt(sheet: LongSheet, options: Options) -> Excerpt:
     options, table = cut_to_fit(sheet, options)
     rows, columns = (
         f"{shown:,} of {counted(count, noun)}" if shown < count else f"all {noun}s"
@@ -45,20 +47,20 @@ def _offer(sheet: LongSheet, options: Options) -> Offer:
         "keep_rows": runs_text(options.keep_rows),
         "keep_columns": runs_text(options.keep_columns),
     }
-    return Offer(options.size, f"{rows}, {columns}", urlencode(choices))
+    return Excerpt(options.size, f"{rows}, {columns}", urlencode(choices))
 
 
-def _offers(sheet: LongSheet, options: Options) -> list[Offer]:
-    """What fits in one piece at the chosen size and, if that shows more, across the page."""
-    offers = [_offer(sheet, options)]
+def _excerpts(sheet: LongSheet, options: Options) -> list[Excerpt]:
+    """The excerpt that fits the chosen size and, if it shows more, one that spans both columns."""
+    offers = [_excerpt(sheet, options)]
     if options.size == "column":
-        wider = _offer(sheet, replace(options, size="double"))
+        wider = _excerpt(sheet, replace(options, size="double"))
         if wider.extent != offers[0].extent:
             offers.append(wider)
     return offers
 
 
-def _code(caption: str, environment: str) -> dict[str, object]:
+def _caption_and_code(caption: str, environment: str) -> dict[str, object]:
     return {
         "caption": plain(caption),
         "latex_caption": caption_text(caption),
@@ -71,14 +73,18 @@ def _table_content(sheet: LongSheet, state: State, options: Options) -> dict[str
     try:
         table = printed_table(sheet, options)
     except InputError as error:
-        offers = _offers(sheet, replace(options, keep_rows=(), keep_columns=()))
-        return _code(sheet.caption, "") | {"table": None, "refusal": str(error), "offers": offers}
+        offers = _excerpts(sheet, replace(options, keep_rows=(), keep_columns=()))
+        return _caption_and_code(sheet.caption, "") | {
+            "table": None,
+            "refusal": str(error),
+            "offers": offers,
+        }
     left_out = [] if options.keep_columns else _left_out(table)
     shown = [set_column(table.columns[place]) for place in table.chosen]
-    return _code(table.caption, latex_of(table, state, options)) | {
+    return _caption_and_code(table.caption, latex_of(table, state, options)) | {
         "table": table,
         "left_out": left_out,
-        "offers": _offers(sheet, options) if left_out or not table.layout.is_whole else [],
+        "offers": _excerpts(sheet, options) if left_out or not table.layout.is_whole else [],
         "shown_columns": shown,
         "shown_rows": table.rows[:_PREVIEW_ROWS],
     }
@@ -102,7 +108,7 @@ def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None 
     tab = require_choice("The tab", address.path.rpartition("/")[2] or "curve", TABS)
     state = read_form(TABS[tab].state_type, address.query).checked()
     view = TABS[tab](state, files)
-    parts, files = view.exportables(), view.files
+    parts, files = view.exwithout_upload_keyss(), view.files
     form = read_form(Options, choices)
     key = form.state.part if form.state.part in parts else next(iter(parts))
     options = replace(form.state, part=key, size=form.state.size or "column")
@@ -111,7 +117,9 @@ def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None 
     main_type = next(iter(types))
     name = download_name(tab, main_type, f"{state.query}&part={key}", files)
     if isinstance(part, Figure):
-        content = _code(part.caption, figure_environment(part.caption, name, options.size))
+        content = _caption_and_code(
+            part.caption, figure_environment(part.caption, name, options.size)
+        )
         content["preview"] = replace(options, dpi=200).address(state, "png")
     else:
         content = _table_content(by_rows(part, as_data=False), state, options)
@@ -132,7 +140,9 @@ def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None 
         downloads=downloads,
         web_page=options.address(state, "html"),
         uploaded=[file.name for file in files.values()],
-        command=_command(urljoin(link, options.address(portable(state), main_type)), name, files),
+        command=_command(
+            urljoin(link, options.address(without_upload_keys(state), main_type)), name, files
+        ),
         python=view.python(),
         **content,
     )

@@ -19,20 +19,20 @@ from explorer.tabs.work import DataFile
 
 
 def download_name(tab: str, extension: str, query: str, files: Mapping[str, DataFile]) -> str:
-    """Such as groceries-thresholds-missed.csv. It computes nothing, and LaTeX can include it."""
+    """A file name that LaTeX can include, such as groceries-thresholds-missed.csv."""
     given = dict(parse_qsl(query))
     data = PurePath(files["upload"].name).stem if "upload" in files else given.get("example", "")
     words = re.findall(r"[^\W_]+", f"{data:.40} {tab:.20} {given.get('part', ''):.20}")
     return f"{'-'.join(dict.fromkeys(words))}.{extension}"
 
 
-def portable(state: State) -> State:
-    """Without its uploads' keys, so that the same view gives the same bytes everywhere."""
+def without_upload_keys(state: State) -> State:
+    """The state with "file" for each upload's key, so that a view always gives the same bytes."""
     return replace(state, **{name: "file" for name in FILE_PARAMETERS if getattr(state, name, "")})
 
 
 def _link(state: State, options: Options, extension: str) -> str:
-    return "/" + options.address(portable(state), extension)
+    return "/" + options.address(without_upload_keys(state), extension)
 
 
 def latex_of(table: PrintedTable, state: State, options: Options) -> str:
@@ -56,15 +56,15 @@ def write_export(
     options = read_form(Options, query).checked()
     view = kind(state, files)
     if extension == "html":
-        from explorer.pages.exports.web_page import web_page  # and its parser, only now
+        from explorer.pages.exports.web_page import web_page  # Beautiful Soup is slow to load
 
-        target.write_bytes(web_page(view, "/" + portable(state).link).encode())
+        target.write_bytes(web_page(view, "/" + without_upload_keys(state).link).encode())
         return
     parts = view.exportables()
     options = replace(options, part=_choose_part(parts, options.part, extension))
     part, link = parts[options.part], _link(state, options, extension)
     if isinstance(part, Figure):
-        from explorer.charts.paper.figure import Paper, write_figure  # matplotlib loads only now
+        from explorer.charts.paper.figure import Paper, write_figure  # loads matplotlib
 
         paper = Paper(options.size or "column", options.color == "grey", options.dpi)
         write_figure(part, paper, link, extension, target)

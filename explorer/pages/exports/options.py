@@ -58,7 +58,7 @@ class Options(State):
     keep_columns: Runs = param(Positions("Columns"), ())
 
     def for_type(self, extension: str) -> "Options":
-        """Only what shapes such a file, so that equal files have equal links."""
+        """Only the options that affect this type of file, so that equal files have equal links."""
         if extension in FIGURE_TYPES:
             size = "" if self.size == "column" else self.size
             return Options(self.part, size, self.color, self.dpi if extension == "png" else 300)
