@@ -38,7 +38,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Progress:
+class CurrentStep:
     lesson: Lesson
     number: int
     reached: bool  # the step has a goal, and the student's table meets it
@@ -67,15 +67,15 @@ def _read(path: Path) -> Lesson:
 
 
 def all_lessons(folder: Path | None) -> list[Lesson]:
-    """Read afresh each time, so that a lecturer sees an edit on reloading."""
+    """The folder's lessons. They are not cached, so that an edit shows on reloading."""
     paths = sorted((folder or BUNDLED).glob("*.toml"))
     if not paths:
         raise InputError("The lessons folder holds no .toml file. Copy a bundled lesson into it.")
     return [lesson for lesson in map(_read, paths) if lesson.steps]
 
 
-def current_step(params: dict[str, str], view: View[Any], folder: Path | None) -> Progress | str:
-    """Where the link is in a lesson, or else what is wrong with that, if anything."""
+def current_step(params: dict[str, str], view: View[Any], folder: Path | None) -> CurrentStep | str:
+    """The step that the link names, a message if it names none that exists, or else ""."""
     if "lesson" not in params:
         return ""
     try:
@@ -89,4 +89,4 @@ def current_step(params: dict[str, str], view: View[Any], folder: Path | None) -
         return f"step must be a whole number from 1 to {len(lesson.steps)}; got “{step:.40}”."
     has_goal = bool(lesson.steps[int(step) - 1].goal)
     reached = has_goal and isinstance(view.state, TableState) and breaks_theorem_1(view.state.table)
-    return Progress(lesson, int(step), reached)
+    return CurrentStep(lesson, int(step), reached)

@@ -24,7 +24,7 @@ REGIONS = ("notices", "controls", "lead", "says", "more")
 class Page:
     regions: dict[str, str]
     figures: dict[str, Json]
-    query: str  # the values in use, which differ from those asked for if one was bad
+    query: str  # the parameters in use, with each invalid one replaced by its last valid value
 
 
 def build_page(
@@ -48,8 +48,8 @@ def build_page(
         lesson=current_step(dict(parse_qsl(query)), view, lessons),
     ).strip()
     missing = [p for p in FILE_PARAMETERS if getattr(form.state, p, "") and p not in view.files]
-    if missing:  # results without the file would answer a question that nobody asked
+    if missing:  # ask for the file, since results without it would be about other data
         lead = render("files/missing.html", chooser=FileChooser(missing[0]))
         return Page(regions | {"lead": lead, "says": "", "more": ""}, {}, form.state.query)
     figures = [solid_figure(p) if isinstance(p, Solid) else flat_figure(p) for p in view.plots()]
-    return Page(regions, dict(zip(view.graphs, figures, strict=False)), form.state.query)
+    return Page(regions, dict(zip(TABS[tab].graphs, figures, strict=False)), form.state.query)

@@ -19,7 +19,7 @@ from explorer.core.tables.significance import critical_value
 from explorer.core.tables.table import table_of
 from explorer.tabs.curve.state import CurveState
 from explorer.tabs.fields import read_form
-from explorer.tabs.table.formulas import EXTREMES, tree_json
+from explorer.tabs.table.browser_formulas import EXTREMES, tree_json
 from explorer.tabs.table.state import TableState
 
 

@@ -119,7 +119,7 @@ function isStale(grid) {
 }
 
 let catchUpTimer = 0;
-let asked = ""; // so that a failed request is not repeated for ever
+let asked = ""; // the last query sent, so that a failed request is not repeated for ever
 
 /** The working and the tests come from the server, once the counts have come to rest.
  * @type {(grid: HTMLElement) => void} */

@@ -14,9 +14,10 @@ from explorer.pages.exports.saved_markup import without_server
 from explorer.pages.page import build_page
 from explorer.pages.rendering import render
 from explorer.tabs.base import View
+from explorer.tabs.registry import TABS
 
-_LIVE_TABS = ("curve", "table")  # their scripts compute all that they show
-# The scripts that talk to the server, or work what a saved page lacks.
+_LIVE_TABS = ("curve", "table")  # these tabs compute in the browser, so their controls stay
+# Scripts that need the server, or that drive controls which a saved page does not have.
 _LEFT_OUT = ("chooser", "connection", "dash", "dialogs", "files", "jobs", "recolour", "shell")
 
 
@@ -49,24 +50,25 @@ def _plotly() -> str:
 
 
 def _caption(view: View[Any]) -> str:
-    """It names the settings that the controls would have shown."""
+    """The main export's caption, which states the settings in place of the removed controls."""
     shown = next(iter(view.exportables().values()))
     return plain((isinstance(shown, Figure) and shown.screen_caption) or shown.caption)
 
 
-def web_page(view: View[Any], link: str) -> str:
+def web_page(view: View[Any], link: str, query: str = "", lessons: Path | None = None) -> str:
+    """The HTML file. ``query`` is that of the export, and may name a step of ``lessons``."""
     tab, assets = view.state.tab, assets_folder()
     live = tab in _LIVE_TABS
     caption = "" if live else _caption(view)
     page = build_page(tab, view.state.query, files=view.files)
     # Table's chart is drawn by the server, and would not follow the counts.
-    graphs = {"curve": view.graphs, "table": {}}.get(
-        tab, {name: view.graphs[name] for name in page.figures}
+    graphs = {"curve": TABS[tab].graphs, "table": {}}.get(
+        tab, {name: TABS[tab].graphs[name] for name in page.figures}
     )
     figures = {name: page.figures[name] for name in graphs if name in page.figures}
     return render(
         "web_page.html",
-        title=view.title,
+        title=TABS[tab].title,
         tab=tab,
         link=link,
         version=__version__,

@@ -1,6 +1,7 @@
 """The Table tab's figures. On screen assets/tabs/table/mosaic.js draws the mosaic.
 
-A chart with a title is one of two panels. They share a legend, which then holds no numbers.
+Where a link holds two tables, each gets a titled panel. The panels share one legend, so the
+legend of a titled chart leaves out the numbers.
 """
 
 import math
@@ -40,7 +41,8 @@ def mosaic(table: Table, names: tuple[str, str], title: str = "") -> Chart:
     return Chart(Axis("", -0.01, _WIDTH + 0.01), Axis("", -0.04, 1.04), marks, title, diagram=True)
 
 
-def lollipops(table: Table, title: str = "") -> Chart:
+def measure_chart(table: Table, title: str = "") -> Chart:
+    """The grid as a lollipop chart: for each rival measure, one stem for each form."""
     marks: list[Mark] = []
     z, ends = float(MeasureForm(Z).value(table)), (-0.5, len(RIVALS) - 0.5)
     if not math.isnan(z):

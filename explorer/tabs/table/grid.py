@@ -1,4 +1,4 @@
-"""The grid of measures and forms: what holds on every table. The browser fills in the values."""
+"""The rows of the measure grid, with their verdicts on Ex₁. The browser fills in the values."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from explorer.core.measures.normalization import FORMS, RAW, MeasureForm
 from explorer.core.measures.ranking import distinct_normalized
 from explorer.core.properties.extremes import extreme_weights, published_ex1
 from explorer.core.verdicts.deciding import Verdict, prove_all, quick_verdict, stored_verdict
-from explorer.tabs.table.formulas import tree_json
+from explorer.tabs.table.browser_formulas import tree_json
 from explorer.tabs.work import Work
 
 _QUICK_SEARCH_N = 8
@@ -19,7 +19,7 @@ _HUES = 48, 205, 135, 345, 85, 255, 20, 295, 175
 
 @dataclass(frozen=True)
 class Family:
-    """Normalized rivals that are one and the same function."""
+    """A group of normalized rivals that have the same value on every table."""
 
     measure_form: MeasureForm
     size: int
@@ -31,10 +31,11 @@ class GridCell:
     measure_form: MeasureForm
     ex1: Verdict
     family: Family | None
-    published: bool | None
+    published: bool | None  # whether Theorem 1 claims Ex₁, or None if it does not say
 
     @property
     def disputed(self) -> bool:
+        """Whether Theorem 1 claims Ex₁ although a counterexample refutes it."""
         return bool(self.published) and self.ex1.status == "refuted"
 
 
@@ -82,7 +83,7 @@ def _row(measure_forms: tuple[MeasureForm, ...], proved: tuple[Verdict, ...] | N
 
 
 def grid_row(measure: Measure, chosen: MeasureForm, work: Work) -> GridRow:
-    """Until a typed measure's proofs arrive, its verdicts are those of a quick search."""
+    """One measure's row. A typed measure shows a quick search until its proofs finish."""
     is_normalized = measure.normalizable or (chosen.measure == measure and chosen.form != RAW)
     measure_forms = tuple(
         MeasureForm(measure, form) for form in (FORMS if is_normalized else [RAW])

@@ -1,4 +1,4 @@
-"""The Table tab's tables for export. A second table adds rows, and a column that says whose."""
+"""The Table tab's exported sheets. With two tables, a last column names each row's table."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -17,7 +17,7 @@ from explorer.tabs.table.grid import GridRow
 ORDINALS = "first", "second"
 
 
-def _whose(tables: Sequence[Table], rows_each: int) -> list[Column]:
+def _table_column(tables: Sequence[Table], rows_each: int) -> list[Column]:
     names = [name for name in ORDINALS for _ in range(rows_each)]
     return [Column("table", names, "Table")] if len(tables) > 1 else []
 
@@ -42,7 +42,7 @@ def _values(
         Column(form, [value(row, table, form) for row, table in pairs], name, show)
         for form, name in FORMS.items()
     ]
-    return [_names([row for row, _ in pairs]), *columns, *_whose(tables, len(rows))]
+    return [_names([row for row, _ in pairs]), *columns, *_table_column(tables, len(rows))]
 
 
 def grid_columns(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bool) -> list[Column]:
@@ -51,7 +51,7 @@ def grid_columns(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bo
             return value
         if fractions or not 5e-3 <= abs(float(value)) < 0.9995:
             return formula(measure_value(value, fractions))
-        return formula(f"{float(value):.3f}".replace("-", "−"))  # so that the points line up
+        return formula(f"{float(value):.3f}".replace("-", "−"))  # aligns the decimal points
 
     return _values(rows, tables, lambda value: value, show)
 
@@ -86,5 +86,5 @@ def count_columns(tables: Sequence[Table], premise: str, conclusion: str) -> lis
         Column(conclusion, [left for _, left, _ in lines], show=show),
         Column(negated(conclusion), [right for _, _, right in lines], show=show),
         Column("Total", [left + right for _, left, right in lines], show=show),
-        *_whose(tables, 3),
+        *_table_column(tables, 3),
     ]

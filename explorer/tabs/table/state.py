@@ -28,7 +28,7 @@ class TableState(TableAndMeasure):
     families: bool = param(Flag("Colour equal functions"), False)
     chart: bool = param(Flag("Chart"), False)
     detail: str = param(Choice("Detail to show first", DETAILS), "")
-    # Only links bring a second table or a counterexample. The Compare tab is where they are edited.
+    # A second table or a counterexample can only come from a link. Compare has their controls.
     compare: bool = param(Flag("Compare with a second table"), False)
     a2: int | Fraction = param(Count("a₂"), 270)
     b2: int | Fraction = param(Count("b₂"), 135)

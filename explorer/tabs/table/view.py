@@ -21,9 +21,9 @@ from explorer.tabs.curve.state import CurveState
 from explorer.tabs.measure_choice import EXAMPLE_FORMULA, cells_text, definitions
 from explorer.tabs.property_verdicts import PRINTED_KEY
 from explorer.tabs.space.state import space_link
-from explorer.tabs.table import filling, formulas, sheets
+from explorer.tabs.table import browser_formulas, filling, sheets
 from explorer.tabs.table.evidence import evidence, named_variants
-from explorer.tabs.table.figures import lollipops, mosaic
+from explorer.tabs.table.figures import measure_chart, mosaic
 from explorer.tabs.table.grid import GridRow, families, grid_row
 from explorer.tabs.table.presets import OPENING, preset_links
 from explorer.tabs.table.state import TableState
@@ -42,7 +42,7 @@ class TableView(View[TableState]):
         measures = [*RIVALS, Z]
         if state.later:
             measures += [state.measure_of(measure.key) for measure in LATER]
-        if state.formula != EXAMPLE_FORMULA:  # it keeps its row while another cell is chosen
+        if state.formula != EXAMPLE_FORMULA:  # a typed formula keeps its row when not chosen
             measures.append(state.measure_of(TYPED))
         by_key = {measure.key: measure for measure in (*measures, state.measure_form.measure)}
         return list(by_key.values())
@@ -66,13 +66,13 @@ class TableView(View[TableState]):
         name = f"{premise} ⇒ {conclusion}" if state.premise or state.conclusion else ""
         return {
             "names": [premise, negated(premise), conclusion, negated(conclusion)],
-            "served": filling.Filling(table).params,
+            "served": filling.FilledTable(table).params,
             "rows": self.rows,
             "defined": self.defined,
             "normalizations": NORMALIZATIONS,
             "families": families().values(),
-            "extremes": formulas.EXTREMES,
-            "trees": formulas.TREES,
+            "extremes": browser_formulas.EXTREMES,
+            "trees": browser_formulas.TREES,
             "least_expected": MIN_EXPECTED,
             "working": working(chosen, table),
             "evidence": None if entailment(table) is None else evidence(table),
@@ -96,7 +96,7 @@ class TableView(View[TableState]):
         )
 
     def _curve_link(self) -> str:
-        """Empty where the table is on no curve: at lift 0 or 1, or with a fractional total."""
+        """The link to the table's curve. Empty at lift 0 or 1, or if n is not whole."""
         state, table = self.state, self.state.table
         if entailment(table) in (None, -1) or not table.chi2 or table.n % 1:
             return ""
@@ -110,7 +110,7 @@ class TableView(View[TableState]):
         ).link
 
     def plots(self) -> list[Chart]:
-        return [lollipops(self.state.table)] if self.state.chart else []
+        return [measure_chart(self.state.table)] if self.state.chart else []
 
     def exportables(self) -> dict[str, Exportable]:
         state, tables = self.state, self.state.tables
@@ -125,7 +125,7 @@ class TableView(View[TableState]):
             "chart": Figure(
                 "The chart of measures",
                 Math(measures),
-                lambda: [lollipops(table, title) for table, title in panels],
+                lambda: [measure_chart(table, title) for table, title in panels],
             ),
             "mosaic": Figure(
                 "The mosaic",

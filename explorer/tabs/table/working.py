@@ -1,4 +1,4 @@
-"""The working behind one cell of the grid."""
+"""The arithmetic and the Ex₁ verdict shown for the chosen cell of the grid."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
