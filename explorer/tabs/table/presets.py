@@ -13,9 +13,8 @@ def _rule(premise: str, conclusion: str, *cells: int | Fraction) -> TableState:
 
 
 _CARDS = _rule("black", "seven of spades", 1, 0, 25, 26)
-OPENING = _rule("bread", "butter", 60, 90, 40, 210)
 PRESETS = {
-    "Bread ⇒ butter (made-up counts)": OPENING,
+    "Bread ⇒ butter (made-up counts)": _rule("bread", "butter", 60, 90, 40, 210),
     "Tea ⇒ coffee": _rule("tea", "coffee", 150, 650, 50, 150),  # Tan, Steinbach and Kumar (2006)
     "Medium and dark ⇒ German": _rule("medium and dark", "German", 90, 405, 45, 360),
     "Tall ⇒ Swede": _rule("tall", "Swede", 270, 135, 360, 135),

@@ -1,7 +1,5 @@
 """The Table tab: one 2×2 table under every measure and normalization."""
 
-from typing import ClassVar
-
 from explorer.charts.exportables import Exportable, Figure, Sheet
 from explorer.charts.marks import Chart
 from explorer.charts.mathtext import Math, literal
@@ -25,16 +23,13 @@ from explorer.tabs.table import browser_formulas, filling, sheets
 from explorer.tabs.table.evidence import evidence, named_variants
 from explorer.tabs.table.figures import measure_chart, mosaic
 from explorer.tabs.table.grid import GridRow, families, grid_row
-from explorer.tabs.table.presets import OPENING, preset_links
+from explorer.tabs.table.presets import preset_links
 from explorer.tabs.table.state import TableState
 from explorer.tabs.table.working import working
 
 
 class TableView(View[TableState]):
-    title = "Table"
     state_type = TableState
-    graphs: ClassVar = {"measure-chart": "The values of the grid as a chart"}
-    start = OPENING.query
 
     @lazy
     def measures(self) -> list[Measure]:
