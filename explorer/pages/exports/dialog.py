@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode, urljoin, urlsplit
 
-from explorer.charts.exwithout_upload_keyss import Figure, LongSheet, by_rows
+from explorer.charts.exportables import Figure, LongSheet, by_rows
 from explorer.charts.mathtext import plain
 from explorer.charts.numbers import counted
 from explorer.charts.tex.fitting import set_column
@@ -108,7 +108,7 @@ def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None 
     tab = require_choice("The tab", address.path.rpartition("/")[2] or "curve", TABS)
     state = read_form(TABS[tab].state_type, address.query).checked()
     view = TABS[tab](state, files)
-    parts, files = view.exwithout_upload_keyss(), view.files
+    parts, files = view.exportables(), view.files
     form = read_form(Options, choices)
     key = form.state.part if form.state.part in parts else next(iter(parts))
     options = replace(form.state, part=key, size=form.state.size or "column")
