@@ -13,7 +13,7 @@ from explorer.core.tables.recovery import p_range
 from explorer.core.tables.significance import CORRECTIONS, TESTS
 from explorer.data.files.source import File
 from explorer.data.mining.sieving import sieve_by_own_counts, sieve_with_transactions
-from explorer.data.rules.frames import frame_of, rules_of_frame
+from explorer.data.rules.frames import frame_of, rules_of_frame, with_items
 from explorer.data.rules.precision import ALL_DECIMALS
 from explorer.data.rules.records import read_frame
 from explorer.data.rules.recovered import RecoveredRules
@@ -85,9 +85,8 @@ def read_rules(
 
 
 def _recover_frame(frame: pd.DataFrame, n: int) -> tuple[RuleList, RecoveredRules]:
-    """A miner's own frame, with its sets of items, has exact numbers even where they are short.
-
-    It counts as rounded only if some row fits no table exactly.
+    """Read a DataFrame. One whose sides are sets comes straight from a miner, so its numbers are
+    taken as exact, unless some row then fits no table.
     """
     text = read_frame(frame)
     if isinstance(text.antecedents[0], tuple):
@@ -194,7 +193,7 @@ def sieve_rules(
     0        tea      True         True         <NA>
     1  jam & tea     False         True         <NA>
     """
-    alpha, recovered = _checked_alpha(alpha), rules_of_frame(rules)
+    alpha, recovered = _checked_alpha(alpha), with_items(rules_of_frame(rules), rules)
     if transactions is None:
         count = None if items is None else _checked_count("items", items)
         sieved = sieve_by_own_counts(recovered, alpha, count)

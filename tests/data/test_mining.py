@@ -208,6 +208,17 @@ def test_ranges_cover_the_truth(all_splits, monkeypatch):
     assert np.mean([guess.rules for guess in guesses]) == pytest.approx(truth.rules, rel=0.03)
 
 
+def test_a_range_allows_for_rules_that_the_sample_never_met(monkeypatch):
+    held = np.random.default_rng(0).random((400, 16)) < 0.5
+    held[:, 3] |= held[:, :3].all(axis=1)  # the only rule that always holds
+    data, thresholds = Transactions(held, [1] * 400, "abcdefghijklmnop"), Thresholds(35, 1, 0, 4)
+    assert len(data.rules(min_support=35, min_confidence=1, max_length=4)) == 1
+    monkeypatch.setattr("explorer.data.mining.forecast.SAMPLE", 40)
+    guesses = [forecast_rules(data, thresholds, rough=True, seed=seed) for seed in range(5)]
+    blind = [guess for guess in guesses if not guess.rules]
+    assert blind and all(guess.high >= 1 and not guess.exact for guess in blind)
+
+
 @pytest.mark.parametrize("heaviest", [1, 5])
 def test_shuffling_keeps_sizes_and_counts(heaviest):
     data = random_data(1, rows=201, heaviest=heaviest)

@@ -48,6 +48,17 @@ def test_what_a_lists_own_counts_settle_is_true(data, decimals):
     assert ours.improves.notna().mean() > 0.7
 
 
+def test_an_item_may_be_named_like_two_others():
+    data = read_transactions([["a", "b", "c"], ["a & b", "d"], ["a", "a & b"], ["b"], ["c"]] * 30)
+    truth = data.sieve(min_support=1)
+    sides = {"lhs": [{"a & b"}, {"a", "b"}], "rhs": [{"d"}, {"c"}]}
+    mined = pd.DataFrame(sides).assign(count=30, lift=2.5)
+    assert sieve_rules(read_rules(mined.assign(confidence=[0.5, 1]), 150), data).improves.all()
+    rules = data.rules(min_support=1)[::-1].reset_index(drop=True)
+    assert (sieve_rules(rules, data)[STEPS].to_numpy() == truth[STEPS][::-1].to_numpy()).all()
+    assert sieve_rules(rules).improves.tolist() == truth.improves[::-1].tolist()
+
+
 def test_more_items_make_the_tests_stricter(data):
     rules = exported(data)
     assert sieve_rules(rules, items=5000).significant.sum() < sieve_rules(rules).significant.sum()

@@ -1,7 +1,7 @@
 """The baskets that hold each item, as bits, so that counting an itemset is an AND and a sum."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,7 @@ from scipy import sparse
 
 from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.lazy import lazy
-
-if TYPE_CHECKING:
-    from explorer.data.transactions.data_set import Transactions
+from explorer.data.mining.basket_matrix import BasketMatrix
 
 Codes = NDArray[np.int32]  # positions in a list of items
 Bits = NDArray[np.uint64]  # a row for each set of baskets
@@ -33,7 +31,7 @@ class Bitmap:
     counts and counts by size. A row of weight 5 is a bit of weight 1 and a bit of weight 4.
     """
 
-    def __init__(self, data: "Transactions", items: Ints) -> None:
+    def __init__(self, data: BasketMatrix, items: Ints) -> None:
         self.n = data.n
         self.items: Ints = items[np.argsort(data.counts[items], kind="stable")]
         self.counts: Ints = data.counts[self.items]
@@ -54,7 +52,7 @@ class Bitmap:
         self._word_weights: Floats = np.repeat(2.0 ** (kinds % 64), words)
         self.sizes, self._size_starts = np.unique(np.repeat(kinds // 64, words), return_index=True)
         self.mean_size = float(self.counts.sum() / self.n)
-        self.rows_a_basket = len(rows) / self.n
+        self.rows_per_basket = len(rows) / self.n
 
         self._rows_of_item: Any = self._matrix[rows].T.tocsr()
         self._first_packed = max(0, len(items) - _PACKED_WORDS // self.words)
@@ -76,7 +74,7 @@ class Bitmap:
         return packed
 
     def of_items(self, items: Codes) -> Bits:
-        """The baskets that hold each item. All of them hold NO_ITEM."""
+        """The baskets that hold each item. NO_ITEM gives every basket."""
         if not self._first_packed:
             return self._packed.take(items, axis=0)
         bits = self._packed.take(np.maximum(items - self._first_packed, NO_ITEM), axis=0)
@@ -93,7 +91,7 @@ class Bitmap:
         return bits
 
     def in_cache(self, length: int) -> Iterator[slice]:
-        """So many rows of bits, in parts that stay in the processor's cache."""
+        """Slices of ``length`` rows of bits, each small enough for the processor's cache."""
         return chunks(length, _CACHE_WORDS // self.words)
 
     def count(self, bits: Bits) -> Ints:

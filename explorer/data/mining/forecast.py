@@ -5,24 +5,22 @@ docs/mining.md gives the method.
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
 from explorer.core.formulas.floating import Floats, Ints
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import NO_ITEM, chunks
 from explorer.data.mining.growth import Extensions, Grower, Itemsets
 
-if TYPE_CHECKING:
-    from explorer.data.transactions.data_set import Transactions
-
 SAMPLE = 2500  # itemsets of each length, at first
-_SPLITS_AN_ITEMSET = 8
+_SPLITS_PER_ITEMSET = 8
 _CHEAP = 4e8  # work, in about nanoseconds, that is spent on an exact count
-_AFFORDABLE = 2e9  # and on narrowing a range
-_MOST_SAMPLED = 100_000
+_AFFORDABLE = 2e9  # work that is spent on narrowing a range
+_MAX_SAMPLE = 100_000
 _COSTLY = 3e5  # work for one itemset, beyond which fewer are sampled
 _WIDE = 0.08  # a range that reaches further than this share from the estimate is narrowed
 _COUNTLESS = 1e30  # itemsets, past which longer ones are not followed
@@ -50,7 +48,7 @@ class Forecast:
     high: float
     exact: bool
     itemsets: int
-    _work: float = field(default=0.0, repr=False, compare=False)  # of counting them all
+    _work: float = field(default=0.0, repr=False, compare=False)  # to count all the rules
 
     def __str__(self) -> str:
         if self.exact:
@@ -66,7 +64,7 @@ class _Sample(NamedTuple):
 
     itemsets: Itemsets
     parent: Ints  # a row of the sample before
-    chance: Floats  # of being kept, once its parent was
+    chance: Floats  # of being sampled, given that its parent was
     weight: Floats
 
 
@@ -84,13 +82,15 @@ class _Reservoir:
 
     def __init__(self, size: int, random: np.random.Generator) -> None:
         self._size, self._random = size, random
-        self._bar = 0.0  # the highest priority that was turned away
+        self._cutoff = 0.0  # the highest priority that was turned away
         self._columns: list[np.ndarray] = []
 
     def _highest(self, priority: Floats) -> Ints:
         if len(priority) > self._size:
-            self._bar = max(self._bar, np.partition(priority, -self._size - 1)[-self._size - 1])
-        return np.flatnonzero(priority > self._bar)
+            self._cutoff = max(
+                self._cutoff, np.partition(priority, -self._size - 1)[-self._size - 1]
+            )
+        return np.flatnonzero(priority > self._cutoff)
 
     def offer(self, found: Extensions, rows: Ints, importance: Floats, first_parent: int) -> None:
         priority = importance / (1 - self._random.random(len(rows)))
@@ -104,12 +104,12 @@ class _Reservoir:
 
     def sample(self, parent_weights: Floats) -> _Sample:
         _, importance, parent, *itemsets = self._columns
-        chance = importance / np.maximum(importance, self._bar)
+        chance = importance / np.maximum(importance, self._cutoff)
         return _Sample(Itemsets(*itemsets), parent, chance, parent_weights[parent] / chance)
 
 
-def _promise(found: Extensions, rows: Ints, thresholds: Thresholds) -> Floats:
-    """A guess at how many itemsets grow from each child. A poor one only widens the range.
+def _importance(found: Extensions, rows: Ints, thresholds: Thresholds) -> Floats:
+    """A guess at how many itemsets grow from each child. A poor guess only widens the range.
 
     If the later items were independent, with shares f of the parent's baskets, then for any t at
     most (count / least count)^t · ∏(1 + f^t) sets of them would stay frequent.
@@ -132,14 +132,14 @@ def _promise(found: Extensions, rows: Ints, thresholds: Thresholds) -> Floats:
     return np.asarray(np.exp2(0.6 * np.minimum(np.minimum(*bounds), 300) + 0.2 * spare))
 
 
-class _Count:
+class _SamplingPass:
     """One pass over the lengths, with at most ``size`` itemsets of each but the first."""
 
     def __init__(self, grower: Grower, size: int, all_splits: bool, seed: int) -> None:
         self.grower, self.size, self.all_splits = grower, size, all_splits
         self.random = np.random.default_rng([seed, size])
         self.tallies: list[_Tally] = []
-        self.work = self.full_work = 0.0  # spent, and needed without sampling
+        self.work = self.full_work = 0.0  # the work done, and that of an exact count
         self.seen = 0  # rules that were met
         self.split_variance = 0.0
         self.exact = True
@@ -180,7 +180,7 @@ class _Count:
             inherited = weight[found.parent[later]]
             self.itemsets += inherited.sum()
             if goes_on:
-                importance = inherited * _promise(found, later, thresholds)
+                importance = inherited * _importance(found, later, thresholds)
                 reservoir.offer(found, later, importance, batch.start)
         return reservoir.sample(sample.weight) if goes_on else None
 
@@ -192,7 +192,7 @@ class _Count:
         """Each itemset's rules with several items as the conclusion, from all splits or a few."""
         bitmap, thresholds = self.grower.bitmap, self.grower.thresholds
         itemsets, splits = sample.itemsets, 2**length
-        tried = min(splits, _SPLITS_AN_ITEMSET * self.size // len(sample.weight))
+        tried = min(splits, _SPLITS_PER_ITEMSET * self.size // len(sample.weight))
         passed = np.zeros(len(sample.weight))
         for part in chunks(len(passed) * tried, 1 << 16):
             row, split = np.divmod(
@@ -233,35 +233,36 @@ class _Count:
         if self.exact and self.finished:
             return Forecast(rules, rules, rules, True, itemsets, self.full_work)
         factor = math.exp(_Z * math.sqrt(variance) / max(rules, 1))
-        # A kind of rule that the sample never met leaves no trace in the variance.
-        unmet = 3 * max(np.median(tally.weight) for tally in self.tallies)
-        high = math.ceil(max(rules * factor, rules + unmet)) if self.finished else math.inf
+        # Rules of a kind that the sample never met add nothing to the variance. By the rule of
+        # three, allow for three sampled itemsets' worth of them.
+        unseen = 3 * max(np.median(tally.weight) for tally in self.tallies)
+        high = math.ceil(max(rules * factor, rules + unseen)) if self.finished else math.inf
         low = max(self.seen, math.floor(rules / factor))
         return Forecast(rules, low, high, False, itemsets, self.full_work)
 
 
 def forecast_rules(
-    data: "Transactions",
+    data: BasketMatrix,
     thresholds: Thresholds,
     all_splits: bool = False,
     *,
     rough: bool = False,
     seed: int = 0,
 ) -> Forecast:
-    """``all_splits`` counts conclusions of several items too. ``rough`` takes no second look."""
+    """``all_splits`` counts conclusions of several items too. ``rough`` stops after one pass."""
     grower = Grower(data, thresholds)
     with progress.stage(0, 0.4):
-        first = _Count(grower, SAMPLE, all_splits, seed)
+        first = _SamplingPass(grower, SAMPLE, all_splits, seed)
     forecast = first.forecast()
     if rough or forecast.exact or not first.finished:
         return forecast
     if first.full_work <= _CHEAP + first.work:
-        size = _MOST_SAMPLED
+        size = _MAX_SAMPLE
     else:
         too_wide = (forecast.high / max(forecast.rules, 1) - 1) / _WIDE
         growth = min(max(4, 2 * min(too_wide, 10) ** 2), _AFFORDABLE / first.work)
         if too_wide <= 1 or growth < 2:
             return forecast
-        size = min(_MOST_SAMPLED, int(SAMPLE * growth))
+        size = min(_MAX_SAMPLE, int(SAMPLE * growth))
     with progress.stage(0.4, 1):
-        return _Count(grower, size, all_splits, seed).forecast()
+        return _SamplingPass(grower, size, all_splits, seed).forecast()

@@ -7,19 +7,17 @@ premise of.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.core.curve.thresholds import Thresholds
 from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import Bitmap, Codes, chunks
 
-if TYPE_CHECKING:
-    from explorer.data.transactions.data_set import Transactions
-
-# What an itemset's parent tells about each item.
+# A hint says what an itemset's parent already showed about an item, to save counting it again.
 _TOO_RARE, _TO_COUNT, _ALWAYS_THERE = range(3)
 _MOST_HINTED_ITEMS = 1024
 _BATCH_WORDS = 1 << 18
@@ -48,7 +46,7 @@ class Extensions:
     work: Floats  # what each parent cost, in about nanoseconds
 
     def later(self) -> Ints:
-        """The extensions that are children of their parent."""
+        """The extensions whose item comes after all of the parent's. They are its children."""
         return np.flatnonzero(self.item > self.parents.items[self.parent, -1])
 
     def children(self, rows: Ints) -> Itemsets:
@@ -62,7 +60,9 @@ class Extensions:
 
 
 class Grower:
-    def __init__(self, data: "Transactions", thresholds: Thresholds) -> None:
+    """Extends the frequent itemsets of one data set under one set of thresholds."""
+
+    def __init__(self, data: BasketMatrix, thresholds: Thresholds) -> None:
         self.thresholds = thresholds
         least = min(thresholds.min_count, data.n + 1)
         self.bitmap = Bitmap(data, np.flatnonzero(data.counts >= least))
@@ -74,7 +74,7 @@ class Grower:
         return Itemsets(np.arange(len(counts), dtype=np.int32)[:, None], counts, hints)
 
     def batches(self, length: int) -> Iterator[slice]:
-        """So many itemsets, in parts that ``extend`` handles in bounded memory."""
+        """Slices of ``length`` itemsets, each small enough for ``extend`` to handle at once."""
         items = max(1, len(self.bitmap.items))
         return chunks(length, min(_BATCH_WORDS // self.bitmap.words, _BATCH_COUNTS // items))
 
@@ -82,7 +82,7 @@ class Grower:
         bitmap, length = self.bitmap, parents.items.shape[1]
         to_count = np.count_nonzero(parents.hints == _TO_COUNT, axis=1)
         work_by_bits = 2.0 * bitmap.words * to_count
-        work_by_baskets = parents.counts * bitmap.rows_a_basket * (60 + 5 * bitmap.mean_size)
+        work_by_baskets = parents.counts * bitmap.rows_per_basket * (60 + 5 * bitmap.mean_size)
         if parents.hints.size and work_by_bits.sum() < work_by_baskets.sum():
             (parent, item, counts), work = self._count_by_bits(parents), work_by_bits
         else:

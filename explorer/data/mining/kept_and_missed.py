@@ -1,7 +1,6 @@
 """What a set of thresholds keeps and misses among a data set's pair rules."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,7 @@ from explorer.core.negation import negated
 from explorer.core.tables.significance import chi2_p_value, critical_value
 from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.core.tables.variants import negated_variants
-
-if TYPE_CHECKING:
-    from explorer.data.mining.pairs import Pairs, Survey
+from explorer.data.mining.pairs import AllPairs, Pairs
 
 KEPT, DOUBTFUL, MISSED, OTHER = range(4)  # the groups; a doubtful rule is kept, but not significant
 _NAMED = 8
@@ -25,7 +22,7 @@ class PairCriteria:
     thresholds: Thresholds
     level: float  # α over the number of tests
     exact_where_small: bool
-    misses_only_wanted: bool  # else every significant rule that is not kept counts as missed
+    misses_only_wanted: bool  # if false, every significant rule that is not kept counts as missed
 
 
 @dataclass(frozen=True)
@@ -35,21 +32,21 @@ class NamedPair:
     p: float
     test: str
     significant: bool
-    why: str  # a miner does not list it
+    why: str  # the reason that a miner does not list it
 
 
 @dataclass(frozen=True)
 class KeptAndMissed:
     """Rule 2i is pair i's first item ⇒ its second, and rule 2i + 1 is the reverse."""
 
-    survey: "Survey"
+    all_pairs: AllPairs
     criteria: PairCriteria
 
     @property
-    def pairs(self) -> "Pairs":
-        return self.survey.together
+    def pairs(self) -> Pairs:
+        return self.all_pairs.together
 
-    def _p(self, pairs: "Pairs", rows: Ints) -> Floats:
+    def _p(self, pairs: Pairs, rows: Ints) -> Floats:
         exact = self.criteria.exact_where_small
         return np.asarray(pairs.p[rows] if exact else chi2_p_value(pairs.chi2[rows]))
 
@@ -101,13 +98,13 @@ class KeptAndMissed:
         return self.pairs.small[rules // 2] & self.criteria.exact_where_small
 
     def names(self, rules: Ints) -> tuple[list[str], list[str]]:
-        items = self.survey.items
+        items = self.all_pairs.items
         ends = np.stack([self.pairs.first[rules // 2], self.pairs.second[rules // 2]])
         premise, conclusion = np.where(rules % 2 == 1, ends[::-1], ends).tolist()
         return [items[i] for i in premise], [items[i] for i in conclusion]
 
-    def _named(self, pairs: "Pairs", row: int, backward: bool) -> NamedPair:
-        names = self.survey.items[pairs.first[row]], self.survey.items[pairs.second[row]]
+    def _named(self, pairs: Pairs, row: int, backward: bool) -> NamedPair:
+        names = self.all_pairs.items[pairs.first[row]], self.all_pairs.items[pairs.second[row]]
         rows, thresholds = np.array([row]), self.criteria.thresholds
         table = table_of([cell[0] for cell in cells_of(pairs.table(rows, backward))])
         p = float(self._p(pairs, rows)[0])
@@ -144,7 +141,7 @@ class KeptAndMissed:
     @property
     def best_negated(self) -> list[NamedPair]:
         """Variants with a higher lift than the rule itself, which no miner of items exports."""
-        pairs, apart = self.pairs, self.survey.apart
+        pairs, apart = self.pairs, self.all_pairs.apart
         common = pairs.first_count > pairs.n - pairs.second_count
         rows = np.flatnonzero((pairs.lift < 1) | (common & (pairs.lift > 1)))[:_NAMED]
         found = [(pairs, row) for row in rows.tolist()]

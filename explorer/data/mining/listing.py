@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,11 @@ from explorer.core.curve.thresholds import Thresholds
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints
 from explorer.core.tables.table import Table, table_from_margins
-from explorer.data.frame import rule_frame
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Codes, chunks
 from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.growth import Extensions, Grower, Itemsets
-from explorer.data.rules.itemsets import JOINER
-
-if TYPE_CHECKING:
-    from explorer.data.transactions.data_set import Transactions
+from explorer.data.rules.frames import rule_frame
 
 Whole = TypeVar("Whole", np.int32, np.int64)
 
@@ -42,7 +39,7 @@ def number_rows(rows: NDArray[Whole]) -> tuple[Ints, NDArray[Whole]]:
 
 @dataclass(frozen=True)
 class CodedRules:
-    """A rule is two rows of ``sides``, with the count of the baskets that hold both."""
+    """``premise`` and ``conclusion`` are rows of ``sides``. ``both`` counts their baskets."""
 
     n: int
     items: list[str]
@@ -74,8 +71,11 @@ class CodedRules:
         lengths = self.side_lengths
         return lengths[self.premise] + lengths[self.conclusion]
 
-    def side_items(self, side: int) -> tuple[str, ...]:
-        return tuple(self.items[item] for item in self.sides[side] if item != NO_ITEM)
+    def itemsets(self) -> list[tuple[str, ...]]:
+        """The names of each side's items."""
+        names = np.array(self.items, object)[self.sides].tolist()
+        lengths = self.side_lengths.tolist()
+        return [tuple(side[:length]) for side, length in zip(names, lengths, strict=True)]
 
     def implied_thresholds(self) -> Thresholds:
         """The strictest thresholds that keep every rule that occurs."""
@@ -95,12 +95,7 @@ class CodedRules:
                 column[rows] = getattr(table, name)
         chi2 = pd.Series(columns["chi2"], copy=False)  # pandas copies it if one of three is edited
         columns |= dict.fromkeys(("chi2", "chi2_low", "chi2_high"), chi2)
-        lengths, items = self.side_lengths.tolist(), np.array(self.items, object)
-        sides = zip(items[self.sides].tolist(), lengths, strict=True)
-        names = pd.array([JOINER.join(side[:length]) for side, length in sides], dtype="str")
-        return rule_frame(
-            columns | {"antecedent": names[self.premise], "consequent": names[self.conclusion]}
-        )
+        return rule_frame(self.itemsets(), self.premise, self.conclusion, columns)
 
 
 def can_list(forecast: Forecast) -> bool:
@@ -126,7 +121,7 @@ def _depth_first(grower: Grower, premises: Itemsets) -> Iterator[Extensions]:
             yield from _depth_first(grower, found.children(later[batch]))
 
 
-def list_rules(data: "Transactions", thresholds: Thresholds) -> CodedRules:
+def list_rules(data: BasketMatrix, thresholds: Thresholds) -> CodedRules:
     """Every rule with one item as its conclusion, by length, premise and conclusion."""
     with progress.stage(0, 0.1):
         forecast = forecast_rules(data, thresholds, rough=True)
@@ -180,7 +175,7 @@ def _padded(blocks: Sequence[Ints]) -> Codes:
     return padded
 
 
-def bitmap_of(data: "Transactions", sides: Codes) -> tuple[Bitmap, Codes]:
+def bitmap_of(data: BasketMatrix, sides: Codes) -> tuple[Bitmap, Codes]:
     """The bits of the items in use, and the sides in the bitmap's own numbers."""
     bitmap = Bitmap(data, np.unique(sides[sides != NO_ITEM]).astype(np.int64))
     position = np.full(len(data.items) + 1, NO_ITEM, np.int32)
@@ -189,7 +184,7 @@ def bitmap_of(data: "Transactions", sides: Codes) -> tuple[Bitmap, Codes]:
 
 
 def code_rules(
-    data: "Transactions",
+    data: BasketMatrix,
     premises: Sequence[tuple[str, ...]],
     conclusions: Sequence[tuple[str, ...]],
 ) -> CodedRules:

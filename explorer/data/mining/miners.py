@@ -14,7 +14,7 @@ class Miner:
     swamped_by: int  # rules or itemsets; a rule of thumb for a laptop's memory
 
     def mined(self, thresholds: Thresholds) -> Thresholds:
-        """What it works through. None of them prunes by lift."""
+        """The thresholds that the miner itself applies. No miner prunes by lift."""
         length = thresholds.max_length if self.limits_length else None
         return replace(thresholds, min_lift=0.0, max_length=length)
 

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from explorer.core import progress
+from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.core.limits import MAX_PAIR_VISITS, MAX_PAIRS
 from explorer.core.tables.table import Table, table_from_margins
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import Codes, chunks
 from explorer.data.mining.listing import number_rows
-from explorer.data.transactions.data_set import Transactions
 
 APART_ITEMS = 1000  # items that never meet are sought among this many of the most frequent
 _APART_PAIRS = 10_000
@@ -40,22 +42,43 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Survey:
+class AllPairs:
+    """The pairs that occur together, and the most telling of those that never do."""
+
     items: list[str]
     together: Pairs
     apart: Pairs
 
 
-def survey(data: Transactions) -> Survey:
-    first, second, both = data.pair_counts()
+def pair_counts(data: BasketMatrix) -> tuple[Codes, Codes, Ints]:
+    """Each ordered pair of different items that occur together, and how often they do."""
+    # An item has no more partners than the items, or than its baskets hold.
+    bound = int(np.minimum((data.sizes - 1) @ data.matrix, len(data.items) - 1).sum())
+    if bound > MAX_PAIRS or data.sizes @ data.sizes > MAX_PAIR_VISITS:
+        raise InputError(
+            f"These baskets are too large to count every pair: up to {bound:,} pairs (the "
+            f"limit is {MAX_PAIRS:,}) in {data.sizes @ data.sizes:,} steps (the limit is "
+            f"{MAX_PAIR_VISITS:,}). The largest basket has {data.sizes.max():,} items. "
+            "Check the layout and the columns, or leave out rare items (min_item_count)."
+        )
+    weighted = data.matrix.astype(np.int32 if data.n < 2**31 else np.int64)
+    weighted.data[:] = np.repeat(data.weights, data.sizes)
+    product = data.matrix.T.tocsr().astype(weighted.dtype) @ weighted
+    first = np.repeat(np.arange(len(data.items), dtype=np.int32), np.diff(product.indptr))
+    different = first != product.indices
+    return first[different], product.indices[different], product.data[different]
+
+
+def all_pairs(data: BasketMatrix) -> AllPairs:
+    first, second, both = pair_counts(data)
     once = first < second
     first, second, both = first[once], second[once], both[once]
     with progress.stage(0.2, 0.9):
         together = _with_p_values(data, first, second, both)
-    return Survey(data.items, together, _never_together(data, first, second))
+    return AllPairs(data.items, together, _never_together(data, first, second))
 
 
-def _with_p_values(data: Transactions, first: Codes, second: Codes, both: Ints) -> Pairs:
+def _with_p_values(data: BasketMatrix, first: Codes, second: Codes, both: Ints) -> Pairs:
     counts = data.counts.astype(both.dtype)
     x, y = counts[first], counts[second]
     lift, chi2, p = (np.empty(len(both)) for _ in range(3))
@@ -75,12 +98,12 @@ def _with_p_values(data: Transactions, first: Codes, second: Codes, both: Ints) 
 
 
 def _fisher(n: int, both: Ints, x: Ints, y: Ints) -> Floats:
-    """Rare items have few different counts, so most small tables repeat."""
+    """Fisher's two-sided p. Most small tables repeat, so each distinct one is tested once."""
     kind, distinct = number_rows(np.column_stack([both, np.minimum(x, y), np.maximum(x, y)]))
     return np.asarray(table_from_margins(n, *distinct.T.astype(np.int64)).fisher_p())[kind]
 
 
-def _never_together(data: Transactions, first: Codes, second: Codes) -> Pairs:
+def _never_together(data: BasketMatrix, first: Codes, second: Codes) -> Pairs:
     frequent = np.sort(np.argsort(-data.counts, kind="stable")[:APART_ITEMS]).astype(np.int32)
     place = np.full(len(data.items), len(frequent), np.int32)
     place[frequent] = np.arange(len(frequent))

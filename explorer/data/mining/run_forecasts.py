@@ -1,4 +1,4 @@
-"""What forecasts say before mining: about one run, about every support, and the other way round."""
+"""Forecasts for a miner's run, for a range of supports, and of the support for so many rules."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.listing import can_list
 from explorer.data.mining.miners import Miner
-from explorer.data.transactions.data_set import Transactions
 
 _SWEEP_POINTS = 20
 _SWEEP_RULES = 10**9  # a sweep goes no lower once it has passed so many rules
@@ -18,15 +18,17 @@ _LARGE_ITEMSET = 20
 
 
 @dataclass(frozen=True)
-class Outlook:
-    returned: Forecast  # by the miner
-    swamping: Forecast | None  # what it returns or first mines, if that is too much for it
-    listed: Forecast  # by Transactions.rules
+class RunForecast:
+    """What to expect of one run of a miner."""
+
+    returned: Forecast  # the rules that the miner returns
+    swamping: Forecast | None  # the rules that it must work through, if they are too many for it
+    listed: Forecast  # the rules that Transactions.rules lists
     can_list: bool
-    large_itemset: tuple[int, int] | None  # a frequent one's count and length
+    large_itemset: tuple[int, int] | None  # the count and length of a long frequent itemset
 
 
-def outlook(data: Transactions, thresholds: Thresholds, miner: Miner) -> Outlook:
+def forecast_run(data: BasketMatrix, thresholds: Thresholds, miner: Miner) -> RunForecast:
     with progress.stage(0, 0.4):
         listed = returned = forecast_rules(data, thresholds)
     if miner.all_splits and miner.returned(thresholds).allows_length(3):
@@ -35,11 +37,11 @@ def outlook(data: Transactions, thresholds: Thresholds, miner: Miner) -> Outlook
     with progress.stage(0.8, 1):
         swamping = _swamping(data, thresholds, miner, returned)
     large = _large_itemset(data, thresholds.min_count)
-    return Outlook(returned, swamping, listed, can_list(listed), large)
+    return RunForecast(returned, swamping, listed, can_list(listed), large)
 
 
 def _swamping(
-    data: Transactions, thresholds: Thresholds, miner: Miner, returned: Forecast
+    data: BasketMatrix, thresholds: Thresholds, miner: Miner, returned: Forecast
 ) -> Forecast | None:
     def swamps(forecast: Forecast) -> bool:
         return max(forecast.rules, forecast.itemsets) > miner.swamped_by
@@ -53,10 +55,11 @@ def _swamping(
     return mined if swamps(mined) else None
 
 
-def _large_itemset(data: Transactions, min_count: int) -> tuple[int, int] | None:
-    """Start from the largest basket, and keep intersecting with the basket most like what is left.
+def _large_itemset(data: BasketMatrix, min_count: int) -> tuple[int, int] | None:
+    """The count and length of a long frequent itemset, if a greedy search finds one.
 
-    Every subset of what is found is frequent too, so it bounds a miner's work from below.
+    It starts from the largest basket, and keeps intersecting with the most similar basket. Every
+    subset of the result is frequent too, so it bounds a miner's work from below.
     """
     columns = data.matrix[:, data.matrix[[data.sizes.argmax()]].indices]
     for _ in range(100):
@@ -72,11 +75,11 @@ def _large_itemset(data: Transactions, min_count: int) -> tuple[int, int] | None
     return None
 
 
-def _rough(data: Transactions, thresholds: Thresholds, all_splits: bool, count: int) -> Forecast:
+def _rough(data: BasketMatrix, thresholds: Thresholds, all_splits: bool, count: int) -> Forecast:
     return forecast_rules(data, replace(thresholds, min_count=count), all_splits, rough=True)
 
 
-def sweep(data: Transactions, thresholds: Thresholds, all_splits: bool) -> dict[int, Forecast]:
+def sweep(data: BasketMatrix, thresholds: Thresholds, all_splits: bool) -> dict[int, Forecast]:
     """The forecast at minimum counts from 1 to the top item's, evenly spaced in their logarithm."""
     spaced = np.geomspace(1, max(1, data.counts.max()), _SWEEP_POINTS)
     counts = sorted({round(float(f"{count:.2g}")) for count in spaced}, reverse=True)
@@ -89,9 +92,9 @@ def sweep(data: Transactions, thresholds: Thresholds, all_splits: bool) -> dict[
     return dict(sorted(found.items()))
 
 
-def count_for(data: Transactions, thresholds: Thresholds, all_splits: bool, rules: int) -> int:
+def count_for(data: BasketMatrix, thresholds: Thresholds, all_splits: bool, rules: int) -> int:
     """The minimum count whose forecast is nearest to so many rules, by ratio."""
-    low, high = 0, int(data.counts.max()) + 1  # these give too many and too few
+    low, high = 0, int(data.counts.max()) + 1  # counts that give too many rules and too few
     found: dict[int, int] = {}
     while high - low > max(1, low // 1000):
         count = min(max(round(math.sqrt(max(low, 1) * high)), low + 1), high - 1)

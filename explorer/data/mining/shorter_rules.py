@@ -1,4 +1,4 @@
-"""Compare each rule with its shorter rules, by no counts but those in the list itself."""
+"""Compare each rule of a list with its shorter rules, using only the counts in the list."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -23,13 +23,13 @@ _SUBSETS_A_PASS = 1 << _LONGEST_SIDE
 
 
 class KeyedSides:
-    """Each item has a random 64-bit key, and a set's key is their sum.
+    """The sides of the rules as hash keys: the sum of a random 64-bit key for each item.
 
-    So the key of a subset costs one addition, and two sets share a key with a chance of 2⁻⁶⁴.
+    The key of a subset costs one addition, and two sets share a key with a chance of 2⁻⁶⁴.
     """
 
     def __init__(self, rules: RecoveredRules) -> None:
-        named = items_of(rules.names)
+        named = items_of(rules.itemsets)
         codes, items = pd.factorize(np.array(list(chain.from_iterable(named)), object), sort=True)
         self.items: list[str] = list(items)
         self.sizes = np.array(list(map(len, named)), np.int64)

@@ -1,6 +1,6 @@
 """Baskets with the same sizes and item counts, and no other tie between their items."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -8,15 +8,13 @@ from scipy import sparse
 from explorer.core import progress
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints
-
-if TYPE_CHECKING:
-    from explorer.data.transactions.data_set import Transactions
+from explorer.data.mining.basket_matrix import BasketMatrix
 
 MAX_SHUFFLED = 15_000_000  # baskets and their items, with a count column written out
 _ROUNDS = 20
 
 
-def shuffled_matrix(data: "Transactions", seed: int) -> Any:
+def shuffled_matrix(data: BasketMatrix, seed: int) -> Any:
     """A row for each basket."""
     if data.n + data.counts.sum(dtype=float) > MAX_SHUFFLED:
         raise InputError(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,9 @@ from explorer.core.curve.thresholds import possible_tests
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.tables.table import table_from_margins
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Bits, Codes, chunks
 from explorer.data.mining.listing import CodedRules, bitmap_of, number_rows
-
-if TYPE_CHECKING:
-    from explorer.data.transactions.data_set import Transactions
 
 STEPS = ("improves", "significant", "productive", "beyond_size")
 MAX_SHORTER_RULES = 4_000_000
@@ -74,7 +72,7 @@ def layered_levels(
     return np.array(levels)[lengths]
 
 
-def sizes_vary(data: "Transactions") -> bool:
+def sizes_vary(data: BasketMatrix) -> bool:
     """Where all baskets have about one size, holding the other items' number fixed also fixes how
     many of the rule's items are there, and every association looks negative."""
     shares = data.counts / data.n
@@ -239,7 +237,7 @@ def _size_p(rules: CodedRules, bitmap: Bitmap, sides: Codes) -> Floats:
 
 
 def sift(
-    data: "Transactions", rules: CodedRules, alpha: float, max_length: int | None = None
+    data: BasketMatrix, rules: CodedRules, alpha: float, max_length: int | None = None
 ) -> Sieve:
     """``max_length`` is the limit that the rules were mined with; None takes the longest's."""
     lengths = rules.lengths

@@ -11,22 +11,17 @@ from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints, Mask
 from explorer.core.tables.recovery import Bounds, Fit, p_range
 from explorer.core.tables.table import cells_of
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.listing import CodedRules, code_rules
 from explorer.data.mining.shorter_rules import KeyedSides, improvement, productivity
-from explorer.data.mining.sieve import (
-    STEPS,
-    Sieve,
-    layered_levels,
-    sift,
-)
-from explorer.data.rules.itemsets import JOINER, items_of
+from explorer.data.mining.sieve import STEPS, Sieve, layered_levels, sift
+from explorer.data.rules.itemsets import items_of
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
-from explorer.data.transactions.data_set import Transactions
 
 
 @dataclass(frozen=True)
 class SievedRules:
-    """A rule passes a step that is unsettled for it, since nothing speaks against it."""
+    """A sieved list. Where its counts cannot settle a step for a rule, the rule passes it."""
 
     sieve: Sieve
     unsettled: dict[str, Mask]
@@ -44,22 +39,21 @@ class SievedRules:
 
 def rules_of_coded(coded: CodedRules) -> RecoveredRules:
     table = coded.table
-    names = [JOINER.join(coded.side_items(side)) for side in range(len(coded.sides))]
     stated = {name: getattr(table, name) for name in BASIC_MEASURES}
     premise, conclusion = (side.astype(np.int64) for side in (coded.premise, coded.conclusion))
-    return RecoveredRules(coded.n, names, premise, conclusion, stated, Fit.of(table))
+    return RecoveredRules(coded.n, coded.itemsets(), premise, conclusion, stated, Fit.of(table))
 
 
 def sieve_coded(
-    coded: CodedRules, data: Transactions, alpha: float, thresholds: Thresholds
+    coded: CodedRules, data: BasketMatrix, alpha: float, thresholds: Thresholds
 ) -> SievedRules:
     sieve = sift(data, coded, alpha, thresholds.max_length)
     settled = {step: np.zeros(len(coded), bool) for step in STEPS}
     return SievedRules(sieve, settled, Bounds(sieve.p, sieve.p), len(data.items), thresholds)
 
 
-def sieve_with_transactions(rules: RecoveredRules, data: Transactions, alpha: float) -> SievedRules:
-    fit, items = rules.fit, items_of(rules.names, set(data.items))
+def sieve_with_transactions(rules: RecoveredRules, data: BasketMatrix, alpha: float) -> SievedRules:
+    fit, items = rules.fit, items_of(rules.itemsets, set(data.items))
     fits = fit.tables > 0
     premises, conclusions = (
         [items[side] if ok else () for side, ok in zip(sides.tolist(), fits.tolist(), strict=True)]

@@ -214,7 +214,7 @@ def plan_columns(headings: Sequence[str], sample: Sequence[SplitLine]) -> Column
 
 
 def _find_sides(plan: ColumnPlan, headings: Sequence[str], columns: dict[int, list[str]]) -> None:
-    """Where no heading names a side of the rule, the cells must show which column holds it."""
+    """Find from their cells the columns of the sides that no heading names."""
     named_rule = plan.sides.pop("rule", [])
     free = {i: cells for i, cells in columns.items() if cells and i not in plan.text_places}
     arrows = [cells[0] for cells in free.values() if all(map(_LONE_ARROW.fullmatch, cells))]
@@ -284,7 +284,7 @@ def _names_rows(heading: str, cells: list[str]) -> bool:
 
 
 def _add_numbered_sides(plan: ColumnPlan, headings: Sequence[str]) -> None:
-    """A side may go on in columns such as “antecedent 2”."""
+    """Add columns such as “antecedent 2”, which hold further items of a side."""
     for place, heading in enumerate(headings):
         side = _USUAL_NAMES.get(_word(heading).rstrip("0123456789"), "")
         if side in SIDES and side in plan.sides and place not in plan.places:

@@ -92,7 +92,7 @@ def _data_rows(source: Source, header: Header) -> Iterator[tuple[int, int, list[
 
 
 def _within_headings(row: list[str], headings: list[str]) -> tuple[int, list[str]]:
-    """R and notebooks give their row names no heading, and people give none to a last column."""
+    """Drop cells without a heading: row names from R or a notebook, or a last column of notes."""
     width = len(headings)
     while len(row) > width and not row[-1].strip():
         row.pop()
@@ -116,7 +116,7 @@ def _open_brackets(text: str) -> int:
 
 
 def _mended(row: list[str], header: Header) -> SplitLine:
-    """Separators inside brackets lengthen a row if it has no quotes."""
+    """Rejoin the cells of an unquoted row that were split at separators inside brackets."""
     width = len(header.headings)
     if len(row) <= width:
         return row
@@ -139,7 +139,7 @@ def _mended(row: list[str], header: Header) -> SplitLine:
 def _read_at_once(
     source: Source, header: Header, plan: ColumnPlan, head: dict[int, Any], above: int, shift: int
 ) -> Any:
-    """pandas is ten times quicker than a loop, but gives None unless every row is regular."""
+    """Read with pandas, which is ten times quicker than a loop. None if a row is irregular."""
     places = range(-shift, len(header.headings))
     floats = [place for name, place in plan.numbers.items() if name not in COUNTS]
     file = io.BytesIO(source.text)

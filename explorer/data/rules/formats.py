@@ -96,7 +96,7 @@ def _refuse_listed_rules(source: Source) -> RuleText:
 
 
 def _is_console(source: Source, header: Header) -> bool:
-    """R's write() parts cells by blanks too, but puts quotes around them."""
+    """Whether this is a console's print. R's write() uses blanks too, but quotes its cells."""
     head = source.text[:_HEAD_BYTES]
     if re.search(rb"^ *lhs *\n\s*\[[0-9]+\]", head, re.MULTILINE):
         return True
@@ -104,7 +104,7 @@ def _is_console(source: Source, header: Header) -> bool:
 
 
 def _from_header(source: Source) -> list[str]:
-    """A title or a command above the header may name measures too, but no rule follows it."""
+    """The lines from the header on: the first that names columns and is followed by a rule."""
     lines = [line for line in source.lines() if line.strip()]
     for index, (line, following) in enumerate(pairwise(lines)):
         names = {column_name(word) for word in line.split()} - {""}

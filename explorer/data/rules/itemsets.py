@@ -1,11 +1,13 @@
-"""Turn the ways in which miners print a set of items into one: sorted, joined by " & "."""
+"""The items on a side of a rule, from the ways in which miners print a set of them."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-Side: TypeAlias = str | tuple[str, ...]  # as printed, or already split into items
+# A side is a tuple of items. Text such as "a, b" or "a & b", which may be one item or several,
+# stays as printed until ``items_of`` must decide.
+Side: TypeAlias = str | tuple[str, ...]
 
 JOINER = " & "
 # Nearly every side of a long list from arules or mlxtend is one of these, which are quick to split.
@@ -25,27 +27,33 @@ _MOST_PIECES = 15  # of one item, separators included; odd
 _PRESENT = re.compile(r"=(?:1|t|true|yes)$", re.IGNORECASE)
 
 
-def itemset_names(sides: Iterable[Side]) -> list[str]:
-    names: list[str] = []
+def side_name(side: Side) -> str:
+    """A side for display."""
+    return side if isinstance(side, str) else JOINER.join(side)
+
+
+def parse_sides(sides: Iterable[Side]) -> list[Side]:
+    """Each printed set as a sorted tuple of its items."""
+    parsed: list[Side] = []
     unquoted: dict[int, str] = {}
     is_tight = False  # no blank follows the commas between items
     for side in sides:
         if isinstance(side, tuple):
-            names.append(_joined(side))
+            parsed.append(_sorted_items(side))
         elif _SIMPLE_SET.fullmatch(side):
-            names.append(_joined(side[1:-1].split(",")))
+            parsed.append(_sorted_items(side[1:-1].split(",")))
             is_tight = is_tight or "," in side
         elif not (text := side.strip()).endswith((")", "}", "]")):
-            names.append(text)
+            parsed.append(_plain_side(text))
         elif _SIMPLE_FROZENSET.fullmatch(text):
-            names.append(_joined(text[12:-3].split("', '")))
+            parsed.append(_sorted_items(text[12:-3].split("', '")))
         elif not (wrapped := _WRAPPED.fullmatch(text)):
-            names.append(text)
+            parsed.append(_plain_side(text))
         elif _LITERALS.fullmatch(inside := wrapped[wrapped.lastindex or 0]):
-            names.append(_joined(map(_unquoted, _ONE_LITERAL.findall(inside))))
+            parsed.append(_sorted_items(map(_unquoted, _ONE_LITERAL.findall(inside))))
         else:
-            unquoted[len(names)] = inside
-            names.append("")
+            unquoted[len(parsed)] = inside
+            parsed.append("")
     if is_tight or any(map(_TIGHT.search, unquoted.values())):
         itemsets: Iterable[list[str]] = map(_TIGHT.split, unquoted.values())
     else:
@@ -53,25 +61,31 @@ def itemset_names(sides: Iterable[Side]) -> list[str]:
         inseparable = _inseparable(pieces)
         itemsets = (_rejoined(some, inseparable, ", ") for some in pieces)
     for index, items in zip(unquoted, itemsets, strict=True):
-        names[index] = _joined(items)
-    return names
+        parsed[index] = _sorted_items(items)
+    return parsed
 
 
-def items_of(names: Sequence[str], known: Collection[str] = ()) -> list[tuple[str, ...]]:
-    """Split names into items again. An item may hold a separator itself: "salt & pepper".
+def items_of(sides: Sequence[Side], known: Collection[str] = ()) -> list[tuple[str, ...]]:
+    """The items of each side, also of those that are still text.
 
-    With ``known`` items, the longest that fits is taken. Without, pieces that never appear apart
-    stay together.
+    An item may hold a separator itself, as "salt & pepper" does. With ``known`` items, text is
+    split into the longest that fit. Without, pieces that never appear apart stay together.
     """
     if known:
-        return [_known_items(name, known) for name in names]
-    pieces = [_BETWEEN_ITEMS.split(name)[::2] if name else [] for name in names]
-    inseparable = _inseparable(pieces)
-    return [tuple(_rejoined(some, inseparable, JOINER)) for some in pieces]
+        parts = ([side] if isinstance(side, str) else side for side in sides)
+        return [tuple(x for name in names for x in _known_items(name, known)) for names in parts]
+    pieces = [_BETWEEN_ITEMS.split(s)[::2] if isinstance(s, str) else list(s) for s in sides]
+    inseparable = _inseparable(pieces) if any(isinstance(side, str) for side in sides) else set()
+    return [
+        tuple(_rejoined(some, inseparable, JOINER)) if isinstance(side, str) else side
+        for side, some in zip(sides, pieces, strict=True)
+    ]
 
 
 def _known_items(name: str, known: Collection[str]) -> tuple[str, ...]:
-    pieces, items = _BETWEEN_ITEMS.split(name) if name else [], []
+    if name in known:
+        return (name,)
+    pieces, items = _BETWEEN_ITEMS.split(name), []
     while pieces:
         ends = range(min(len(pieces), _MOST_PIECES), 0, -2)
         end = next((end for end in ends if "".join(pieces[:end]) in known), 1)
@@ -93,7 +107,7 @@ def _rejoined(pieces: list[str], inseparable: set[tuple[str, str]], mark: str) -
 
 
 def _inseparable(itemsets: Iterable[list[str]]) -> set[tuple[str, str]]:
-    """Neighbours that never appear apart may be one item, "Nuts, salted", and stay as printed."""
+    """Neighbouring pieces that never appear apart. They may be one item, as "Nuts, salted" is."""
     after: dict[str, set[str]] = {}
     before: dict[str, set[str]] = {}
     for pieces in itemsets:
@@ -108,5 +122,9 @@ def _unquoted(literal: str) -> str:
     return re.sub(r"\\([\\'\"])", r"\1", literal[1:-1]) if literal[0] in "'\"" else literal
 
 
-def _joined(items: Iterable[str]) -> str:
-    return JOINER.join(sorted(map(str.strip, items)))
+def _sorted_items(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(filter(None, map(str.strip, items))))
+
+
+def _plain_side(text: str) -> Side:
+    return text if _BETWEEN_ITEMS.search(text) else _sorted_items([text])

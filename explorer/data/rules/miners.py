@@ -57,7 +57,7 @@ def read_weka(source: Source) -> RuleText:
 
 
 def _weka_set(text: str) -> str | tuple[str, ...]:
-    """Apriori joins attribute=value items by blanks, and names may hold blanks too."""
+    """The items of a Weka side. Apriori joins name=value items by blanks, which names may hold."""
     return text if text.startswith("[") else tuple(re.findall(r"\S.*?(?:=\S+|$)", text))
 
 

@@ -31,7 +31,7 @@ def _cell(value: Any) -> str | tuple[str, ...]:
 
 
 def _loaded(text: str | bytes) -> Any:
-    """Numbers stay text, since their digits say how they were rounded."""
+    """Parsed JSON, or None. Numbers stay text, since their digits say how they were rounded."""
     try:
         return json.loads(text, parse_float=str, parse_int=str)
     except (ValueError, RecursionError):
@@ -46,7 +46,7 @@ def read_json(source: Source) -> RuleText:
         raise InputError("The JSON is cut off or damaged. Export it again.")
     else:
         records = _records_of(whole)
-    rules = _one_a_rule(records)
+    rules = _rule_records(records)
     sample = list(islice(rules, SAMPLE_ROWS))
     headings = list({key: None for rule in sample if isinstance(rule, dict) for key in rule})
 
@@ -61,7 +61,7 @@ def read_json(source: Source) -> RuleText:
 
 
 def _records_of(whole: Any) -> Iterable[Any]:
-    """Every orientation of pandas' to_json() that keeps the headings."""
+    """The records of any orientation of pandas' to_json() that keeps the headings."""
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else []
     rows, headings = whole.get("data", whole.get("rules")), whole.get("columns")
@@ -80,8 +80,8 @@ def _records_of(whole: Any) -> Iterable[Any]:
     return ({name: column.get(row) for name, column in whole.items()} for row in index)
 
 
-def _one_a_rule(records: Iterable[Any]) -> Iterator[Any]:
-    """apyori gives an itemset's support once, and its rules inside that record."""
+def _rule_records(records: Iterable[Any]) -> Iterator[Any]:
+    """A record for each rule. apyori nests an itemset's rules in one record with its support."""
     for record in records:
         if isinstance(record, dict) and isinstance(record.get("ordered_statistics"), list):
             for rule in record["ordered_statistics"]:

@@ -1,6 +1,6 @@
 """A list of rules with the table behind each, whether it was read from a file or mined here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from explorer.core.tables.intervals import confidence_interval, lift_interval
 from explorer.core.tables.recovery import Bounds, Fit
 from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.core.tables.variants import negated_variants
+from explorer.data.rules.itemsets import Side, side_name
 
 BASIC_MEASURES = ("support", "confidence", "lift")
 _RULES_A_PASS = 1 << 15  # each rounded rule has nine tables, which all at once would fill memory
@@ -19,10 +20,10 @@ _RULES_A_PASS = 1 << 15  # each rounded rule has nine tables, which all at once 
 
 @dataclass(frozen=True)
 class RecoveredRules:
-    """Where a method takes ``variant``, a row may stand for its rule's higher-lift variant."""
+    """With ``variant``, a method describes each rule's negated variant of higher lift instead."""
 
     n: int
-    names: list[str]  # of the sides, each once
+    itemsets: Sequence[Side]  # the distinct sides, which antecedent and consequent index
     antecedent: Ints
     consequent: Ints
     stated: dict[str, Floats]  # support, confidence and lift, as the list gives them
@@ -30,6 +31,11 @@ class RecoveredRules:
 
     def __len__(self) -> int:
         return len(self.antecedent)
+
+    @lazy
+    def names(self) -> list[str]:
+        """Each of ``itemsets`` for display."""
+        return list(map(side_name, self.itemsets))
 
     @lazy
     def exact(self) -> Mask:
@@ -41,7 +47,7 @@ class RecoveredRules:
 
     @lazy
     def overlooked(self) -> Mask:
-        """A variant has higher lift and lower support, whichever table is the true one."""
+        """Whether a negated variant has higher lift and lower support, in every fitting table."""
         holds = self.fit.chi2.low > 0
         for rows in _passes(np.arange(len(self))):
             for table in self.fit.take(rows).possible_tables():
@@ -64,10 +70,10 @@ class RecoveredRules:
 
     def table(self, rows: Ints, variant: bool = False) -> Table:
         """The only table that fits each rule, or a typical one."""
-        return self._turned(table_of(self.fit.cells[:, rows]), rows, variant)
+        return self._variant_of(table_of(self.fit.cells[:, rows]), rows, variant)
 
     def possible_tables(self, rows: Ints, variant: bool = False) -> list[Table]:
-        return [self._turned(t, rows, variant) for t in self.fit.take(rows).possible_tables()]
+        return [self._variant_of(t, rows, variant) for t in self.fit.take(rows).possible_tables()]
 
     def basic(self, name: str, rows: Ints, variant: bool = False) -> Floats:
         if variant:
@@ -101,7 +107,7 @@ class RecoveredRules:
         """The rows without the less confident of each rule and its reverse; and for every rule,
         the row of the reverse that it stands for, or −1."""
         first, second = self.antecedent[rows], self.consequent[rows]
-        pair = np.minimum(first, second) * len(self.names) + np.maximum(first, second)
+        pair = np.minimum(first, second) * len(self.itemsets) + np.maximum(first, second)
         order = np.lexsort([-self.stated["confidence"][rows], pair])
         leads, follows = order[:-1], order[1:]
         is_reverse = (pair[leads] == pair[follows]) & (first[leads] != first[follows])
@@ -109,7 +115,7 @@ class RecoveredRules:
         reverse[rows[leads[is_reverse]]] = rows[follows[is_reverse]]
         return np.delete(rows, follows[is_reverse]), reverse
 
-    def _turned(self, table: Table, rows: Ints, variant: bool) -> Table:
+    def _variant_of(self, table: Table, rows: Ints, variant: bool) -> Table:
         if not variant:
             return table
         first, _, both = negated_variants(table)

@@ -14,7 +14,7 @@ from explorer.core.tables.table import table_of
 from explorer.data.files.source import File, open_source
 from explorer.data.rules.columns import COUNTS, Cells, RuleText
 from explorer.data.rules.formats import SHORTENED_BY_PANDAS, is_rule_list, read_rule_text
-from explorer.data.rules.itemsets import Side, itemset_names
+from explorer.data.rules.itemsets import Side, parse_sides
 from explorer.data.rules.margins import SHARE_OF_COUNT, completed, counts_of_cells, derivations
 from explorer.data.rules.precision import (
     PrintedNumbers,
@@ -31,16 +31,16 @@ _CUT_SHORT = re.compile(r"\s*(?:frozenset|[{\[(]).*(?:\.\.\.|, \.\.\.[)}\]]+)\s*
 
 @dataclass(frozen=True)
 class RuleList:
-    """What a file says, before n is known."""
+    """The rules as a file states them, before n is known."""
 
     miner: str
-    names: list[str]
+    itemsets: list[Side]  # the distinct sides, which antecedent and consequent index
     antecedent: Ints
     consequent: Ints
     columns: dict[str, PrintedNumbers]
     problems: dict[int, str]
     notes: list[str]
-    suggested_n: tuple[int, bool] | None  # and whether it is certain
+    suggested_n: tuple[int, bool] | None  # the n that the digits suggest, and if it is certain
     sheets: tuple[str, ...] = ()
     sheet: str = ""
     encoding: str = ""
@@ -59,7 +59,7 @@ class RuleList:
             stated[name] = np.where(fit.tables > 0, getattr(table_of(fit.cells), name), np.nan)
         if (fit.tables <= 1).all():
             fit = replace(fit, printed=None)
-        return RecoveredRules(n, self.names, self.antecedent, self.consequent, stated, fit)
+        return RecoveredRules(n, self.itemsets, self.antecedent, self.consequent, stated, fit)
 
     def _printed(self, columns: dict[str, PrintedNumbers], n: int) -> Printed:
         size = len(self.antecedent)
@@ -92,7 +92,7 @@ class RuleList:
 def open_rule_list(
     file: File, sheet: str | int | None = None, encoding: str | None = None
 ) -> RuleList:
-    """Of a workbook's sheets, the first that holds rules is read unless another is named."""
+    """Read a file of rules. A workbook's default sheet is the first that holds rules."""
     start = file.tell() if hasattr(file, "seekable") and file.seekable() else None  # type: ignore[union-attr]
     source = open_source(file, sheet, encoding)
     with_rules = [name for name, top in source.sheets.items() if is_rule_list(top)]
@@ -112,7 +112,7 @@ def open_rule_list(
 
 
 def parse_rules(text: RuleText) -> RuleList:
-    names, antecedent, consequent = _sides(text.antecedents, text.consequents)
+    itemsets, antecedent, consequent = _sides(text.antecedents, text.consequents)
     columns, problems = _numbers(text), dict(text.problems)
     for name in _CHECKED:
         if name in text.texts:
@@ -129,11 +129,11 @@ def parse_rules(text: RuleText) -> RuleList:
         ratio = columns.get("lift") or columns.get("confidence") or columns["support"]
         suggested = suggest_n(shares, columns.get("count"), ratio)
     return RuleList(
-        text.miner, names, antecedent, consequent, columns, problems, text.notes, suggested
+        text.miner, itemsets, antecedent, consequent, columns, problems, text.notes, suggested
     )
 
 
-def _sides(antecedents: Cells, consequents: Cells) -> tuple[list[str], Ints, Ints]:
+def _sides(antecedents: Cells, consequents: Cells) -> tuple[list[Side], Ints, Ints]:
     cells = [*antecedents, *consequents]
     first_seen: dict[Side, int] = {}
     firsts = np.fromiter(map(first_seen.setdefault, cells, count()), np.int64, len(cells))
@@ -144,10 +144,10 @@ def _sides(antecedents: Cells, consequents: Cells) -> tuple[list[str], Ints, Int
                 f"“{text:.60}” is cut short. Spark's show() does that unless it gets "
                 f"truncate=False and enough rows. Or {SHORTENED_BY_PANDAS}"
             )
-    number_of: dict[str, int] = {}
+    number_of: dict[Side, int] = {}
     numbers = np.empty(len(cells), np.int64)
     numbers[list(first_seen.values())] = [
-        number_of.setdefault(name, len(number_of)) for name in itemset_names(texts)
+        number_of.setdefault(side, len(number_of)) for side in parse_sides(texts)
     ]
     antecedent, consequent = np.split(numbers[firsts], 2)
     return list(number_of), antecedent, consequent

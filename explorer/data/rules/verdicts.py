@@ -33,7 +33,7 @@ class RuleVerdicts:
 def decide_verdicts(
     p: Bounds, negative: Mask, unfit: Mask, alpha: float, correction: str, tests: int | None
 ) -> RuleVerdicts:
-    """A verdict is certain if it holds with every p at its least and at its most favourable."""
+    """A rounded rule has a range of p. It is "cannot tell" where the two ends disagree."""
     undefined = np.isnan(p.low)
     testable = int((~undefined).sum())
     # Holm and Benjamini-Hochberg rank the rules, so they need a test for each.

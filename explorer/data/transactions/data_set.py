@@ -1,25 +1,20 @@
-"""Transactions as a sparse matrix, and all that the library counts in them."""
-
-from collections.abc import Sequence
-from typing import Any
+"""The public class for a data set of baskets, and all that the library counts in it."""
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
-from explorer.core.errors import InputError, require_number
-from explorer.core.formulas.floating import Ints
-from explorer.core.limits import MAX_PAIR_VISITS, MAX_PAIRS
-from explorer.data.mining.bitmap import Codes
+from explorer.core.errors import require_number
+from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.listing import CodedRules, list_rules
+from explorer.data.mining.pairs import pair_counts
 from explorer.data.mining.shuffling import shuffled_matrix
 from explorer.data.mining.sieve import sift
 
 
-class Transactions:
+class Transactions(BasketMatrix):
     """Baskets of items, as ``read_transactions`` returns them.
 
     Attributes
@@ -30,48 +25,12 @@ class Transactions:
         The names of the items.
     """
 
-    def __init__(
-        self, matrix: Any, weights: Ints, items: Sequence[str], item_columns: Ints | None = None
-    ) -> None:
-        """Row i of ``matrix`` marks the items of ``weights[i]`` equal baskets.
-
-        In an attribute table, ``item_columns`` numbers the column that each item is a value of.
-        """
-        self.matrix: Any = sparse.csr_array(matrix, dtype=bool)
-        self.weights: Ints = np.asarray(weights, np.int64)
-        if not self.weights.all():
-            rows = self.weights > 0
-            self.matrix, self.weights = self.matrix[rows], self.weights[rows]
-        self.items = list(items)
-        self.item_columns = item_columns
-        self.n = int(self.weights.sum())
-        self.counts: Ints = self.weights @ self.matrix
-        self.sizes: Ints = np.diff(self.matrix.indptr).astype(np.int64)
-
     def __repr__(self) -> str:
         return f"<Transactions: {self.n:,} baskets of {len(self.items):,} items>"
 
-    def pair_counts(self) -> tuple[Codes, Codes, Ints]:
-        """Each ordered pair of different items that occur together, and how often they do."""
-        # An item has no more partners than the items, or than its baskets hold.
-        bound = int(np.minimum((self.sizes - 1) @ self.matrix, len(self.items) - 1).sum())
-        if bound > MAX_PAIRS or self.sizes @ self.sizes > MAX_PAIR_VISITS:
-            raise InputError(
-                f"These baskets are too large to count every pair: up to {bound:,} pairs (the "
-                f"limit is {MAX_PAIRS:,}) in {self.sizes @ self.sizes:,} steps (the limit is "
-                f"{MAX_PAIR_VISITS:,}). The largest basket has {self.sizes.max():,} items. "
-                "Check the layout and the columns, or leave out rare items (min_item_count)."
-            )
-        weighted = self.matrix.astype(np.int32 if self.n < 2**31 else np.int64)
-        weighted.data[:] = np.repeat(self.weights, self.sizes)
-        product = self.matrix.T.tocsr().astype(weighted.dtype) @ weighted
-        first = np.repeat(np.arange(len(self.items), dtype=np.int32), np.diff(product.indptr))
-        different = first != product.indices
-        return first[different], product.indices[different], product.data[different]
-
     def pair_rules(self) -> pd.DataFrame:
         """A row for each ordered pair of items that occur together."""
-        first, second, both = self.pair_counts()
+        first, second, both = pair_counts(self)
         sides = np.arange(len(self.items), dtype=np.int32)[:, None]
         return CodedRules(self.n, self.items, sides, self.counts, first, second, both).frame()
 
