@@ -116,3 +116,6 @@ def _never_together(data: BasketMatrix, first: Codes, second: Codes) -> Pairs:
     chi2 = table_from_margins(data.n, 0, data.counts[x], data.counts[y]).chi2
     best = np.argsort(-chi2, kind="stable")[:_APART_PAIRS]
     return _with_p_values(data, x[best], y[best], np.zeros(len(best), np.int64))
+
+
+Survey, survey = AllPairs, all_pairs

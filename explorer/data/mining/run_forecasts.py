@@ -103,3 +103,6 @@ def count_for(data: BasketMatrix, thresholds: Thresholds, all_splits: bool, rule
         low, high = (count, high) if found[count] >= rules else (low, count)
     ends = [count for count in (high, low) if found.get(count)]
     return min(ends, key=lambda count: abs(math.log(found[count] / rules)), default=1)
+
+
+Outlook, outlook = RunForecast, forecast_run
