@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """Under that lock, one user's slow page would hold up everyone else's."""
+    """Like ``cached_property``, under whose lock one user's slow page would hold up all others."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute = compute

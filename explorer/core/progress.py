@@ -8,7 +8,7 @@ _listener: ContextVar[Callable[[float], None]] = ContextVar("listener", default=
 
 
 def report(share: float) -> None:
-    """This share of the current stage is done."""
+    """Say which share of the current stage is done, from 0 to 1."""
     _listener.get()(min(max(share, 0.0), 1.0))
 
 
@@ -23,7 +23,7 @@ def reporting_to(listener: Callable[[float], None]) -> Iterator[None]:
 
 @contextmanager
 def stage(start: float, end: float) -> Iterator[None]:
-    """What is reported inside fills this part of the enclosing stage."""
+    """Map the shares reported inside the block onto this part of the enclosing stage."""
     outer = _listener.get()
     with reporting_to(lambda share: outer(start + share * (end - start))):
         yield

@@ -2,12 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-if TYPE_CHECKING:
-    from explorer.core.tables.table import Table
 
 
 def _number(value: float) -> str:
@@ -30,22 +24,20 @@ def _table(headings: Sequence[str], *rows: Sequence[str]) -> str:
     return f"<table><thead><tr>{top}</tr></thead><tbody>{body}</tbody></table>"
 
 
-def table_html(table: "Table") -> str | None:
-    """None for arrays of tables, which then show their repr."""
-    if np.ndim(table.a):
-        return None
-    a, b, c, d = table.a, table.b, table.c, table.d
+def table_html(
+    cells: Sequence[float], values: dict[str, float], p_values: dict[str, float], small: bool
+) -> str:
+    """The counts, and below them the statistics. ``small`` says that χ² cannot be trusted."""
+    a, b, c, d = cells
     counts = _table(
         ("", "conclusion", "not conclusion", "total"),
         ("premise", f"a = {_number(a)}", f"c = {_number(c)}", _number(a + c)),
         ("not premise", f"b = {_number(b)}", f"d = {_number(d)}", _number(b + d)),
-        ("total", _number(a + b), _number(c + d), f"n = {_number(table.n)}"),
+        ("total", _number(a + b), _number(c + d), f"n = {_number(sum(cells))}"),
     )
-    values = table.support, table.confidence, table.lift, table.phi, table.chi2
     statistics = _table(
-        ("", "support", "confidence", "lift", "φ", "χ²", "p of χ²", "Fisher's p, two-sided"),
-        ("rule", *map(_number, values), _p_value(table.p_value), _p_value(table.fisher_p())),
+        ("", *values, *p_values),
+        ("rule", *map(_number, values.values()), *map(_p_value, p_values.values())),
     )
-    if table.chi2_is_reliable or math.isnan(table.chi2):
-        return counts + statistics
-    return f"{counts}{statistics}<p>An expected count is 5 or less: prefer Fisher's test.</p>"
+    advice = "<p>An expected count is 5 or less: prefer Fisher's test.</p>" if small else ""
+    return counts + statistics + advice

@@ -4,11 +4,11 @@ With the margins fixed, a is hypergeometric. A tail is summed outward from its f
 ratio of neighbouring terms, and stops once the terms no longer matter.
 """
 
+import math
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from explorer.core.formulas.floating import Floats, Ints, Mask
 
@@ -161,15 +161,15 @@ def _log_probability(tables: _Tables) -> Floats:
     # Loader's saddle-point form stays accurate at any n.
     expected = margins[[0, 1, 0, 1]] * margins[[2, 2, 3, 3]] / n
     excess = tables.excess
-    ratio = np.maximum(np.stack([excess, -excess, -excess, excess]) / expected, -1)
-    deviance = scipy.special.xlog1py(cells, ratio)
+    ratio = np.stack([excess, -excess, -excess, excess]) / expected
+    deviance = cells * np.log1p(np.maximum(ratio, np.nextafter(-1, 0)))  # 0 for an empty cell
     total: Floats = (_stirling(margins) - _stirling(cells) - deviance).sum(axis=0) - _stirling(n)
     return total
 
 
 @cache
 def _log_factorials() -> Floats:
-    return np.asarray(scipy.special.gammaln(np.arange(_TABULATED) + 1.0))
+    return np.fromiter(map(math.lgamma, range(1, _TABULATED + 1)), float)
 
 
 def _stirling(x: Floats) -> Floats:
@@ -178,5 +178,5 @@ def _stirling(x: Floats) -> Floats:
     result: Floats = 0.5 * np.log(2 * np.pi * large) + (1 / 12 - 1 / (360 * large * large)) / large
     small = x < 64
     few = x[small]
-    result[small] = scipy.special.gammaln(few + 1) - scipy.special.xlogy(few, few) + few
+    result[small] = _log_factorials()[few.astype(int)] - few * np.log(np.maximum(few, 1)) + few
     return result

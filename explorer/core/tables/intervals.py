@@ -1,17 +1,15 @@
 """95% intervals for confidence and lift, taking the cases as a random sample.
 
 Each is for one rule chosen in advance: it allows nothing for a search among many rules.
+The functions take the cells a to d along the first axis.
 """
 
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.core.formulas.floating import Floats
-
-if TYPE_CHECKING:
-    from explorer.core.tables.table import Table
 
 CONFIDENCE_METHOD = "Wilson's score interval"
 LIFT_METHOD = "the delta method on log lift, with ½ added to every cell if one is empty"
@@ -25,32 +23,30 @@ class Interval(NamedTuple):
     high: Any
 
 
-def confidence_interval(table: "Table") -> Interval:
+def confidence_interval(cells: Floats) -> Interval:
     """Wilson's (1927) score interval, without continuity correction; nan if no case has the
     premise.
 
-    >>> from explorer import Table
-    >>> [round(end, 4) for end in confidence_interval(Table(a=81, b=0, c=182, d=0))]
+    >>> [round(end, 4) for end in confidence_interval(np.array([81, 0, 182, 0]))]
     [0.2553, 0.3662]
     """
-    a, _, c, _ = _float_cells(table)
+    a, _, c, _ = cells
     with np.errstate(all="ignore"):
         middle = (a + _Z**2 / 2) / (a + c + _Z**2)
         half_width = _Z * np.sqrt(a * c / (a + c) + _Z**2 / 4) / (a + c + _Z**2)
         return _around(a / (a + c), middle - half_width, middle + half_width, ceiling=1.0)
 
 
-def lift_interval(table: "Table") -> Interval:
+def lift_interval(cells: Floats) -> Interval:
     """The delta method on the logarithm of lift, under multinomial sampling; nan where lift is.
 
     An empty cell would make the variance infinite or too small, so such a table gets the
     Haldane-Anscombe correction, and its interval is widened to hold the observed lift.
 
-    >>> from explorer import Table
-    >>> [round(end, 3) for end in lift_interval(Table(a=90, b=405, c=45, d=360))]
+    >>> [round(end, 3) for end in lift_interval(np.array([90, 405, 45, 360]))]
     [1.084, 1.356]
     """
-    a, b, c, d = cells = _float_cells(table)
+    a, b, c, d = cells
     with np.errstate(all="ignore"):
         observed = a * (a + b + c + d) / ((a + b) * (a + c))
         a, b, c, d = cells + np.where((cells == 0).any(axis=0), 0.5, 0.0)
@@ -59,10 +55,6 @@ def lift_interval(table: "Table") -> Interval:
         variance = (a * a * d + b * c * (n - a)) / (a * n * margins)
         lift, factor = a * n / margins, np.exp(_Z * np.sqrt(variance))
         return _around(observed, lift / factor, lift * factor)
-
-
-def _float_cells(table: "Table") -> Floats:
-    return np.array([table.a, table.b, table.c, table.d], dtype=float)
 
 
 def _around(observed: Floats, low: Floats, high: Floats, ceiling: float = np.inf) -> Interval:

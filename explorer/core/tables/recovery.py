@@ -10,7 +10,7 @@ import numpy as np
 from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.progress import report
 from explorer.core.tables.significance import MIN_EXPECTED, chi2_p_value
-from explorer.core.tables.table import Table, cells_of, table_from_margins, table_of
+from explorer.core.tables.table import Table, cells_of, needs_fisher, table_from_margins, table_of
 
 # Candidates are listed one by one up to these totals a file, cheapest rules first. The other rules
 # get bounds that are wider but still contain every fitting table.
@@ -98,7 +98,7 @@ class Fit:
     def of(cls, table: Table) -> "Fit":
         """For tables that are known."""
         chi2 = table.chi2
-        small = ~table.chi2_is_reliable & ~np.isnan(chi2)
+        small = needs_fisher(table)
         return cls(np.ones(len(chi2)), np.stack(cells_of(table)), Bounds(chi2, chi2), small)
 
     def take(self, rows: Ints) -> "Fit":
@@ -170,7 +170,7 @@ def _fit_rounded(printed: Printed, budget: int) -> Fit:
             np.minimum.at(chi2.low, owner, np.nan_to_num(table.chi2))
             with np.errstate(invalid="ignore"):
                 np.fmax.at(chi2.high, owner, table.chi2)
-            small[owner[~table.chi2_is_reliable]] = True
+            small[owner[needs_fisher(table)]] = True
         owners, first, many = np.unique(owner, return_index=True, return_counts=True)
         middle = first + many // 2
         table = table_from_margins(

@@ -1,14 +1,20 @@
 """The χ² distribution with one degree of freedom, and corrections for many tests."""
 
+import math
+from functools import cache
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-import scipy  # its submodules load on first use, which keeps start-up fast
+from numpy.polynomial import Chebyshev, Polynomial
 
 from explorer.core.errors import require_number
 from explorer.core.formulas.floating import Floats
 
 MIN_EXPECTED = 5  # χ² is trusted only where every expected count is above this
+_UNDERFLOWS = 1500  # from this χ² on, p is 0 in floats
+_MIDDLE = 3
+_CHUNK = 1 << 14  # values a pass, so that the working arrays stay in the cache
 TABLE_3_LEVELS = (0.1, 0.05, 0.025, 0.01)  # of Alvarez
 TESTS = {
     "auto": "χ² or Fisher",
@@ -25,7 +31,34 @@ CORRECTIONS = {
 
 
 def chi2_p_value(chi2: Any) -> Any:
-    return scipy.special.erfc(np.sqrt(chi2 / 2))
+    """erfc(√(χ²/2)). NumPy has no erfc, and SciPy does not run in a browser."""
+    if not np.ndim(chi2):
+        return math.erfc(math.sqrt(chi2 / 2))
+    half = np.minimum(np.ravel(chi2), _UNDERFLOWS) / 2
+    for start in range(0, half.size, _CHUNK):
+        squared = half[start : start + _CHUNK]
+        x = np.sqrt(squared)
+        t, g = (x - _MIDDLE) / (x + _MIDDLE), np.zeros_like(x)
+        for coefficient in _erfc_coefficients():
+            g *= t
+            g += coefficient
+        squared[:] = np.exp(-squared) / (1 + x * g)
+    return half.reshape(np.shape(chi2))
+
+
+@cache
+def _erfc_coefficients() -> list[float]:
+    """Of the polynomial g in erfc(x) = exp(−x²)/(1 + x·g(t)), highest first.
+
+    t maps x from [0, ∞) onto [−1, 1), where g is so smooth that its error stays below 10⁻¹².
+    """
+
+    def g(t: float) -> float:
+        x = _MIDDLE * (1 + t) / (1 - t)
+        return (math.exp(-x * x) / math.erfc(x) - 1) / x
+
+    fitted = Chebyshev.interpolate(np.vectorize(g), 18, [-1, 0.795])  # erfc underflows beyond
+    return list(fitted.convert(kind=Polynomial).coef[::-1])
 
 
 def critical_value(alpha: float) -> float:
@@ -35,7 +68,7 @@ def critical_value(alpha: float) -> float:
     3.841
     """
     alpha = require_number("alpha", alpha, "above 0 and below 1", lambda x: 0 < x < 1)
-    return float(2 * scipy.special.erfcinv(alpha) ** 2)
+    return NormalDist().inv_cdf(max(alpha / 2, math.ulp(0))) ** 2
 
 
 def p_cutoff(p_values: Floats, alpha: float, correction: str, tests: int) -> float:

@@ -150,12 +150,12 @@ class Table:
     @property
     def confidence_interval(self) -> intervals.Interval:
         """The 95% interval (low, high) for confidence: Wilson's score interval."""
-        return intervals.confidence_interval(self)
+        return intervals.confidence_interval(np.array(self._cells, dtype=float))
 
     @property
     def lift_interval(self) -> intervals.Interval:
         """The 95% interval (low, high) for lift: the delta method on its logarithm."""
-        return intervals.lift_interval(self)
+        return intervals.lift_interval(np.array(self._cells, dtype=float))
 
     @property
     def phi(self) -> Numbers:
@@ -238,10 +238,20 @@ class Table:
         return hash(self._cells)
 
     def _repr_html_(self) -> str | None:
-        return table_html(self)
+        if np.ndim(self.a):
+            return None  # arrays of tables show their repr
+        values = {"support": self.support, "confidence": self.confidence, "lift": self.lift}
+        values |= {"φ": self.phi, "χ²": self.chi2}
+        p_values = {"p of χ²": self.p_value, "Fisher's p, two-sided": self.fisher_p()}
+        return table_html(self._cells, values, p_values, needs_fisher(self))
 
     def __repr__(self) -> str:
         return f"Table(a={self.a!r}, b={self.b!r}, c={self.c!r}, d={self.d!r})"
+
+
+def needs_fisher(table: Table) -> Numbers:
+    """Where Fisher's test stands in for χ²: χ² is defined, but an expected count is 5 or less."""
+    return _plain(~np.asarray(table.chi2_is_reliable) & ~np.isnan(table.chi2))
 
 
 def cells_of(table: Table) -> tuple[Numbers, ...]:
