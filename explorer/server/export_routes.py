@@ -19,6 +19,7 @@ from explorer.server.answers import asker, not_yet, sentence
 from explorer.server.jobs import JOBS, Job, ServerError
 from explorer.server.upload_routes import find_uploads
 from explorer.server.uploads import Upload
+from explorer.tabs.result_cache import digest
 
 MAX_WAITING = 200  # each request that waits holds a thread, and the server has more than this
 _ROW_BY_ROW = ("csv", "xlsx")
@@ -56,7 +57,7 @@ def _ask(name: str, tab: str, extension: str) -> Job:
     long = extension in _ROW_BY_ROW and any(file.is_large for file in files.values())
     return JOBS.ask(
         name,
-        store.digest(repr((tab, extension, query, files))),
+        digest(repr((tab, extension, query, files))),
         partial(_write, tab, extension, query, files, target),
         "long" if long else "exports",
         partial(_discard, target),

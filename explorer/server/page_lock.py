@@ -1,35 +1,38 @@
-"""Threads that take turns finish sooner than threads that share the interpreter."""
+"""Pages are built one at a time, which is quicker than threads sharing the interpreter."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LONGEST_TURN = 0.15
+_LONGEST_HOLD_SECONDS = 0.15
 
 
-class Turn:
-    """One request's turn at building a page. Nobody waits for a page that turns out to be slow."""
+class PageLock:
+    """Held while a request builds its page. If that takes long, the others stop waiting for it."""
 
     _lock = threading.Lock()
-    _since = 0.0
+    _held_since = 0.0
 
-    def __enter__(self) -> "Turn":
-        self._mine = self._lock.acquire(blocking=False)
-        while not self._mine and (left := Turn._since + _LONGEST_TURN - time.monotonic()) > 0:
-            self._mine = self._lock.acquire(timeout=left)
-        if self._mine:
-            Turn._since = time.monotonic()
+    def __enter__(self) -> "PageLock":
+        self._is_held = self._lock.acquire(blocking=False)
+        while not self._is_held and (left := self._seconds_left()) > 0:
+            self._is_held = self._lock.acquire(timeout=left)
+        if self._is_held:
+            PageLock._held_since = time.monotonic()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._mine:
+        if self._is_held:
             self._lock.release()
 
     @contextmanager
-    def given_up(self) -> Iterator[None]:
+    def released(self) -> Iterator[None]:
         self.__exit__()
         try:
             yield
         finally:
             self.__enter__()
+
+    def _seconds_left(self) -> float:
+        return PageLock._held_since + _LONGEST_HOLD_SECONDS - time.monotonic()

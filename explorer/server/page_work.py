@@ -1,7 +1,6 @@
 """What a view asks to have computed becomes a job, and the page goes on without it for now."""
 
 import pickle
-import threading
 import time
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
@@ -9,20 +8,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
-
 from explorer.core.errors import InputError
 from explorer.server import uploads
 from explorer.server.jobs import JOBS, Job, ServerError
+from explorer.tabs import result_cache
 from explorer.tabs.work import AtOnce
 
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 0.1  # a job as quick as this is answered with the page
-_REMEMBERED_BYTES = 256 * 2**20
-# Results that belong to no upload, such as proofs, each with the size of its pickle.
-_results: LRUCache[str, tuple[Any, int]] = LRUCache(_REMEMBERED_BYTES, lambda kept: kept[1] + 2**14)
-_results_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class PageWork:
     def result(
         self, label: str, job: Callable[..., T], *arguments: object, long: bool = False
     ) -> T | None:
-        key = uploads.call_key(job, *arguments)
+        key = result_cache.call_key(job, *arguments)
         if key in self.unfinished:
             return None
         value: T | None = None
@@ -63,7 +57,7 @@ class PageWork:
         return value
 
     def release_the_rest(self) -> None:
-        """What the asker's earlier pages waited for, and this one does not, is wanted no more."""
+        """Give up the jobs that this browser's earlier pages waited for and this one does not."""
         JOBS.release(self._asker, [key for key, job in self.unfinished.items() if not job.stopped])
 
     def _of_upload(
@@ -85,18 +79,12 @@ class PageWork:
     def _of_no_upload(
         self, key: str, label: str, long: bool, job: Callable[..., Any], arguments: tuple[Any, ...]
     ) -> Any:
-        with _results_lock:
-            kept = _results.get(key)
-        if not kept:
+        if not (kept := result_cache.recall(key)):
             finished = self._finished(key, label, partial(_pickled, job, arguments), long)
             if not finished:
                 return None
-            kept = pickle.loads(finished.value), min(len(finished.value), _REMEMBERED_BYTES // 2)
-            with _results_lock:
-                _results[key] = kept
-        if isinstance(kept[0], InputError):
-            raise type(kept[0])(*kept[0].args)
-        return kept[0]
+            kept = result_cache.remember(key, pickle.loads(finished.value), len(finished.value))
+        return kept.get()
 
     def _finished(self, key: str, label: str, call: Callable[[], Any], long: bool) -> Job | None:
         if key in self._cancelled:

@@ -2,7 +2,6 @@
 
 import errno
 import getpass
-import hashlib
 import os
 import shutil
 import tempfile
@@ -14,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from explorer.server.jobs import ServerError
+from explorer.tabs.result_cache import digest
 from explorer.tabs.work import UPLOAD_MINUTES
 
 MAX_STORE_BYTES = 4 * 2**30
@@ -26,10 +26,6 @@ _CAUSES = {
     errno.EROFS: "is read-only",
     errno.EACCES: "is read-only",
 }
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
 @contextmanager

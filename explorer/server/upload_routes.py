@@ -12,7 +12,6 @@ from explorer.server import uploads
 from explorer.server.answers import asker, sentence, still_working
 from explorer.server.page_work import PageWork
 from explorer.tabs.base import FILE_PARAMETERS
-from explorer.tabs.files.trial import try_as_rules, try_as_transactions
 
 routes = Blueprint("uploads", __name__)
 _COOKIE = "measure-explorer-owner"
@@ -40,6 +39,8 @@ def _upload() -> Response:
 
 @routes.get("/upload/trial")
 def _try() -> Response:
+    from explorer.tabs.files.trial import try_as_rules, try_as_transactions  # loads pandas
+
     files = find_uploads(request.query_string.decode(errors="replace"))
     if not files:
         raise InputError("The server has lost the file. Allow this page's cookie, and try again.")

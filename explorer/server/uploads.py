@@ -6,13 +6,13 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from explorer.core.errors import InputError
 from explorer.server import store
 from explorer.server.jobs import ServerError
+from explorer.tabs import result_cache
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class Upload:
         return not any(self.folder.glob("*.result"))
 
     def result_path(self, job: Callable[..., Any], *arguments: object) -> Path:
-        return self.folder / f"{call_key(job, *arguments)}.result"
+        return self.folder / f"{result_cache.call_key(job, *arguments)}.result"
 
     def derived(self, job: Callable[..., T], *arguments: object) -> T:
         self.compute(job, *arguments)
@@ -72,12 +72,6 @@ class Upload:
                 store.sweep(keep=target)
 
 
-def call_key(job: Callable[..., Any], *arguments: object) -> str:
-    from explorer import __version__  # a store may outlive an upgrade
-
-    return store.digest(repr((__version__, job.__module__, job.__name__, arguments)))
-
-
 def _gone() -> ServerError:
     return ServerError("The file is no longer on the server. Choose it again.")
 
@@ -85,23 +79,19 @@ def _gone() -> ServerError:
 def load(path: Path) -> Any:
     """A stored result. A stored refusal is raised."""
     try:
-        result = (_mapped if path.stat().st_size > _LARGE_BYTES else _read)(path)
+        size = path.stat().st_size
+        return (result_cache.recall(path) or _read(path, size)).get()
     except FileNotFoundError:
         raise _gone() from None
-    if isinstance(result, InputError):
-        raise type(result)(*result.args)
-    return result
 
 
-def _load(path: Path, mmap_mode: str | None) -> Any:
-    import joblib
+def _read(path: Path, size: int) -> result_cache.Result:
+    import joblib  # slow to import, and only uploads need it
 
-    return joblib.load(path, mmap_mode)
-
-
-# Each mapped array holds a file open, so only a few large results are kept.
-_mapped = lru_cache(maxsize=4)(lambda path: _load(path, "r"))
-_read = lru_cache(maxsize=64)(lambda path: _load(path, None))
+    if size <= _LARGE_BYTES:
+        return result_cache.remember(path, joblib.load(path), size)
+    # Each mapped array holds a file open, so a mapped result counts as large whatever its size.
+    return result_cache.remember(path, joblib.load(path, "r"), result_cache.CACHE_BYTES // 6)
 
 
 def save(owner: str, name: str, stream: IO[bytes]) -> str:
@@ -139,6 +129,6 @@ def find(owner: str, key: str) -> Upload | None:
 
 
 def forget(owner: str, key: str) -> None:
-    _mapped.cache_clear()  # Windows cannot delete a file that is still mapped
-    _read.cache_clear()
-    store.remove(store.folder_of(owner, key))
+    folder = store.folder_of(owner, key)
+    result_cache.forget(lambda path: isinstance(path, Path) and path.parent == folder)
+    store.remove(folder)

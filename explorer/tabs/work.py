@@ -7,11 +7,11 @@ A job is a function at the top level of a module. Its arguments and its result m
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from explorer.core.errors import InputError
+from explorer.tabs.result_cache import computed_once
 
 T = TypeVar("T")
 
@@ -41,11 +41,6 @@ class Work(Protocol):
         """
 
 
-@lru_cache(maxsize=32)
-def _remembered(job: Callable[..., Any], *arguments: object) -> Any:
-    return job(*arguments)
-
-
 @dataclass(frozen=True)
 class LocalFile:
     """A bundled example, or a file named on the command line."""
@@ -65,7 +60,7 @@ class LocalFile:
         return self.path.name
 
     def derived(self, job: Callable[..., T], *arguments: object) -> T:
-        result: T = _remembered(job, self, *arguments)
+        result: T = computed_once(job, self, *arguments)
         return result
 
 
@@ -77,5 +72,7 @@ class AtOnce:
     ) -> T:
         file: Any = arguments[0] if arguments else None
         has_file = hasattr(file, "derived")
-        result: T = file.derived(job, *arguments[1:]) if has_file else _remembered(job, *arguments)
+        result: T = (
+            file.derived(job, *arguments[1:]) if has_file else computed_once(job, *arguments)
+        )
         return result

@@ -14,7 +14,7 @@ TABLES = [(90, 405, 45, 360), (1, 2, 3, 4), (0, 5, 7, 3), (6, 2, 0, 9), (4, 0, 0
 def test_confidence_against_scipy(cells):
     a, _, c, _ = cells
     expected = stats.binomtest(a, a + c).proportion_ci(method="wilson")
-    assert table_of(cells).confidence_interval == approx(tuple(expected))
+    assert confidence_interval(table_of(cells)) == approx(tuple(expected))
 
 
 @pytest.mark.parametrize("cells", TABLES)
@@ -27,7 +27,7 @@ def test_lift_against_scipys_gradient_and_multinomial_covariance(cells):
     gradient = differentiate.jacobian(log_lift, shares, initial_step=0.01).df
     variance = gradient @ stats.multinomial.cov(1, shares) @ gradient / counts.sum()
     low, high = np.exp(stats.norm.interval(0.95, log_lift(shares), np.sqrt(variance)))
-    assert table_of(cells).lift_interval == approx((low if cells[0] else 0, high))
+    assert lift_interval(table_of(cells)) == approx((low if cells[0] else 0, high))
 
 
 @pytest.mark.parametrize("cells", [(90, 405, 45, 360), (20, 300, 80, 9435), (30, 1, 2, 500)])
@@ -46,5 +46,5 @@ def test_arrays_give_what_single_tables_give():
 
 
 def test_an_undefined_value_has_no_interval():
-    assert np.isnan(Table(a=0, b=3, c=0, d=4).confidence_interval).all()
-    assert np.isnan(Table(a=0, b=0, c=3, d=4).lift_interval).all()
+    assert np.isnan(confidence_interval(Table(a=0, b=3, c=0, d=4))).all()
+    assert np.isnan(lift_interval(Table(a=0, b=0, c=3, d=4))).all()

@@ -127,3 +127,9 @@ def test_the_library_loads_no_server_data_frame_or_solver():
         subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip()
         == "set()"
     )
+
+
+def test_bulk_p_values_agree_with_scipy_down_to_underflow():
+    chi2 = np.concatenate([np.linspace(0, 1400, 20_001), np.geomspace(1e-20, 1, 100)])
+    assert chi2_p_value(chi2) == pytest.approx(stats.chi2.sf(chi2, 1), rel=1e-11, abs=0)
+    np.testing.assert_equal(chi2_p_value(np.array([0, np.inf, np.nan])), [1, 0, np.nan])

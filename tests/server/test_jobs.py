@@ -80,3 +80,12 @@ def test_a_killed_worker_is_not_called_out_of_memory(runner, start):
     assert "ran out of memory" not in str(job.error)
     greedy = runner.ask("ann", "greedy", too_greedy, "long")
     assert "ran out of memory" in str(eventually(lambda: greedy.error))
+
+
+def test_past_the_limit_new_jobs_are_refused(runner, start, monkeypatch):
+    runner.stop()
+    monkeypatch.setattr(jobs, "MAX_JOBS", 2)
+    first, _ = start("ann", "a"), start("ann", "b")
+    with pytest.raises(jobs.ServerError, match="busy"):
+        start("bob", "c")
+    assert start("bob", "a") is first

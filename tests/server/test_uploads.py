@@ -64,3 +64,18 @@ def test_a_store_that_fails_names_the_cause_and_keeps_no_draft(
     answer = client.put("/upload", data="x")
     assert (answer.status_code, answer.mimetype) == (503, "text/plain") and words in answer.text
     assert sorted(tmp_path.rglob("*")) == kept
+
+
+@pytest.mark.skipif(not hasattr(os, "getuid"), reason="Windows has no owner and mode")
+@pytest.mark.parametrize("fault", ["group may write", "all may write", "another owner"])
+def test_nothing_is_stored_or_unpickled_where_others_can_write(tmp_path, monkeypatch, fault):
+    monkeypatch.setenv("MEASURE_EXPLORER_STORE", str(tmp_path))
+    key = uploads.save("me", "f", io.BytesIO(b"x"))
+    assert uploads.find("me", key)
+    if fault == "another owner":
+        monkeypatch.setattr(os, "getuid", lambda: tmp_path.stat().st_uid + 1)
+    else:
+        tmp_path.chmod(0o720 if fault == "group may write" else 0o702)
+    assert uploads.find("me", key) is None
+    with pytest.raises(InputError, match="written by other users"):
+        uploads.save("me", "f", io.BytesIO(b"x"))

@@ -150,12 +150,12 @@ class Table:
     @property
     def confidence_interval(self) -> intervals.Interval:
         """The 95% interval (low, high) for confidence: Wilson's score interval."""
-        return intervals.confidence_interval(np.array(self._cells, dtype=float))
+        return intervals.confidence_interval(self)
 
     @property
     def lift_interval(self) -> intervals.Interval:
         """The 95% interval (low, high) for lift: the delta method on its logarithm."""
-        return intervals.lift_interval(np.array(self._cells, dtype=float))
+        return intervals.lift_interval(self)
 
     @property
     def phi(self) -> Numbers:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from explorer.core.errors import InputError
-from explorer.tabs.files.reading import ReadingState, read_file
+from explorer.data.files.source import ChoiceError
+from explorer.data.transactions.reading import Choices
+from explorer.tabs.files.reading import read_file
 from explorer.tabs.rules.loading import rules_in_file
 from explorer.tabs.work import DataFile
 
@@ -15,20 +17,18 @@ class Trial:
 
 
 def try_as_transactions(file: DataFile) -> Trial:
-    reading = file.derived(read_file, ReadingState().choices())
+    reading = file.derived(read_file, Choices())
     if not reading.unusable:
         return Trial()
     return Trial(reading.problem, "rules" if reading.is_rule_list else "")
 
 
 def try_as_rules(file: DataFile) -> Trial:
-    from explorer.data.files.source import ChoiceError
-
     try:
         file.derived(rules_in_file, None, None)
     except ChoiceError:  # another sheet or encoding may do, and the page offers them
         return Trial()
     except InputError as refusal:
-        baskets = file.derived(read_file, ReadingState().choices()).transactions
+        baskets = file.derived(read_file, Choices()).transactions
         return Trial(str(refusal), "thresholds" if baskets and baskets.sizes.max() > 1 else "")
     return Trial()

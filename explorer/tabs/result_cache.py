@@ -1,0 +1,70 @@
+"""The one place in which a process keeps the results of jobs. It is bounded by size."""
+
+import hashlib
+import pickle
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
+
+from explorer import __version__
+from explorer.core.errors import InputError
+
+CACHE_BYTES = 256 * 2**20
+_SMALLEST_BYTES = 2**14  # objects take more room than their pickle, above all small ones
+
+
+class Result(NamedTuple):
+    value: Any  # what a job returned, or the InputError that it raised
+    size: int
+
+    def get(self) -> Any:
+        if isinstance(self.value, InputError):
+            raise type(self.value)(*self.value.args)  # a new one, so that tracebacks do not pile up
+        return self.value
+
+
+# A view asks for the same result many times, so even the largest is kept: at most two such.
+_results: LRUCache[Hashable, Result] = LRUCache(
+    CACHE_BYTES, lambda result: min(result.size + _SMALLEST_BYTES, CACHE_BYTES * 2 // 5)
+)
+_lock = threading.Lock()
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def call_key(job: Callable[..., Any], *arguments: object) -> str:
+    """It includes the version, because results on disk may outlive an upgrade."""
+    return digest(repr((__version__, job.__module__, job.__name__, arguments)))
+
+
+def recall(key: Hashable) -> Result | None:
+    with _lock:
+        return _results.get(key)
+
+
+def remember(key: Hashable, value: Any, size: int | None = None) -> Result:
+    result = Result(value, _pickled_size(value) if size is None else size)
+    with _lock:
+        _results[key] = result
+    return result
+
+
+def forget(is_gone: Callable[[Hashable], bool]) -> None:
+    with _lock:
+        for key in list(filter(is_gone, _results)):
+            del _results[key]
+
+
+def computed_once(job: Callable[..., Any], *arguments: object) -> Any:
+    key = call_key(job, *arguments)
+    return (recall(key) or remember(key, job(*arguments))).get()
+
+
+def _pickled_size(value: Any) -> int:
+    arrays: list[pickle.PickleBuffer] = []  # handed over as they are, and so not copied
+    rest = pickle.dumps(value, protocol=5, buffer_callback=arrays.append)
+    return len(rest) + sum(array.raw().nbytes for array in arrays)
