@@ -1,11 +1,24 @@
 """Rules as points on the support-confidence plane, thinned so that the plot stays quick."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from explorer.charts.numbers import number
 from explorer.core.formulas.floating import Ints
+from explorer.core.tables.table import Table
 
 POINTS_A_GROUP = 300
+
+
+@dataclass(frozen=True)
+class RuleSample:
+    """Some rules of one group, to plot."""
+
+    premises: list[str]
+    conclusions: list[str]
+    table: Table
 
 
 def thinned(rows: Ints) -> Ints:
@@ -22,7 +35,7 @@ def describe(names: tuple[str, str], support: float, confidence: float, lift: fl
     )
 
 
-def thinning_note(sizes: list[int]) -> str:
+def thinning_note(sizes: Sequence[int]) -> str:
     if max(sizes, default=0) <= POINTS_A_GROUP:
         return ""
     return (

@@ -14,7 +14,7 @@ from explorer.data import read_transactions
 from explorer.pages.page import build_page
 from explorer.tabs.fields import read_form
 from explorer.tabs.files.source import data_file
-from explorer.tabs.rules import judged_rules
+from explorer.tabs.rules import results
 from explorer.tabs.rules.state import RulesState
 from explorer.tabs.rules.view import RulesView
 from explorer.tabs.work import LocalFile
@@ -159,7 +159,7 @@ def test_an_export_says_what_it_lacks_and_its_transactions_complete_it(shop_expo
 def test_a_long_list_is_sorted_by_a_job_to_the_same_order(monkeypatch):
     queries = f"{SHOP}&outcome=dropped&sort=rule", f"{SHOP}&view=tests&sort=p"
     at_once = [sheet_of(view_of(query), "rules") for query in queries]
-    monkeypatch.setattr(judged_rules, "_QUICK_TO_SORT", 0)
+    monkeypatch.setattr(results, "_QUICK_TO_SORT", 0)
     for query, expected in zip(queries, at_once, strict=True):
         pd.testing.assert_frame_equal(sheet_of(view_of(query), "rules"), expected)
 

@@ -1,17 +1,14 @@
 """How many rules each step of the sieve leaves, in the real data and in the shuffled."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from explorer.charts.exportables import Column
 from explorer.charts.marks import Axis, Chart, Mark, Note, Rectangle
 from explorer.charts.numbers import number, number_cell
+from explorer.data.mining.sieve import Sieve
 from explorer.tabs.rules.selection import JudgedRules
 from explorer.tabs.rules.sentences import STEP_SENTENCES, why_not_done
 from explorer.tabs.rules.state import STEP_NAMES
-
-if TYPE_CHECKING:
-    from explorer.data.mining.sieve import Sieve
 
 _SHORT_NAMES = STEP_NAMES | {"mined": "Mined", "improves": "Improves", "beyond_size": "Beyond size"}
 
@@ -26,7 +23,7 @@ class FunnelStep:
     unsettled: int = 0  # of those left
 
 
-def funnel_steps(judged: JudgedRules, shuffled: "Sieve | None") -> list[FunnelStep]:
+def funnel_steps(judged: JudgedRules, shuffled: Sieve | None) -> list[FunnelStep]:
     assert judged.sieved
     steps, failures = judged.state.steps, judged.failures
     left = judged.sieved.sieve.funnel(steps)

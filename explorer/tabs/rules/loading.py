@@ -1,7 +1,6 @@
-"""The jobs of the rules tab. pandas loads only when one of them runs."""
+"""The slow work of the Rules tab, which runs in background jobs."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,17 +8,16 @@ from explorer.core.curve.thresholds import Thresholds
 from explorer.core.measures.agreement import Agreement, nearest_measures
 from explorer.core.measures.normalization import MeasureForm
 from explorer.core.tables.recovery import Bounds, p_range
+from explorer.data.files.source import open_source
+from explorer.data.mining import sieving
+from explorer.data.mining.listing import CodedRules, list_rules
+from explorer.data.mining.sieve import Sieve, sift
 from explorer.data.rules.recovered import RecoveredRules
+from explorer.data.rules.rule_list import RuleList, open_rule_list
 from explorer.data.transactions.reading import Choices
+from explorer.tabs.files.baskets import shuffled_baskets
 from explorer.tabs.files.reading import transactions_of
 from explorer.tabs.work import DataFile
-
-if TYPE_CHECKING:
-    from explorer.data.mining.listing import CodedRules
-    from explorer.data.mining.sieve import Sieve
-    from explorer.data.mining.sieving import SievedRules
-    from explorer.data.rules.rule_list import RuleList
-    from explorer.data.transactions.data_set import Transactions
 
 
 @dataclass(frozen=True)
@@ -35,29 +33,21 @@ class RuleOrigin:
 
 def rules_in_file(
     file: DataFile, sheet: int | None = None, encoding: str | None = None
-) -> "RuleList":
-    from explorer.data.rules.rule_list import open_rule_list
-
+) -> RuleList:
     return open_rule_list(file.path, sheet, encoding)
 
 
 def sheets_in_file(file: DataFile) -> tuple[str, ...]:
-    from explorer.data.files.source import open_source
-
     return tuple(open_source(file.path).sheets)
 
 
-def _mined(file: DataFile, choices: Choices, thresholds: Thresholds) -> "CodedRules":
-    from explorer.data.mining.listing import list_rules
-
+def _mined(file: DataFile, choices: Choices, thresholds: Thresholds) -> CodedRules:
     return list_rules(transactions_of(file, choices), thresholds)
 
 
 def recovered_rules(file: DataFile, origin: RuleOrigin) -> RecoveredRules:
-    from explorer.data.mining.sieving import rules_of_coded
-
     if origin.thresholds:
-        rules = rules_of_coded(file.derived(_mined, origin.choices, origin.thresholds))
+        rules = sieving.rules_of_coded(file.derived(_mined, origin.choices, origin.thresholds))
     else:
         rules = file.derived(rules_in_file, origin.sheet, origin.encoding).recover(origin.n)
     _ = rules.has_variant  # computed here, so that no request waits for it
@@ -81,9 +71,7 @@ def sieved_rules(
     alpha: float,
     items: int | None,
     transactions: DataFile | None,
-) -> "SievedRules":
-    from explorer.data.mining import sieving
-
+) -> sieving.SievedRules:
     if origin.thresholds:
         coded = file.derived(_mined, origin.choices, origin.thresholds)
         data = transactions_of(file, origin.choices)
@@ -95,15 +83,6 @@ def sieved_rules(
     return sieving.sieve_by_own_counts(rules, alpha, items)
 
 
-def _shuffled(file: DataFile, choices: Choices) -> "Transactions":
-    return transactions_of(file, choices).shuffled(seed=0)
-
-
-def shuffled_sieve(
-    file: DataFile, choices: Choices, thresholds: Thresholds, alpha: float
-) -> "Sieve":
-    from explorer.data.mining.listing import list_rules
-    from explorer.data.mining.sieve import sift
-
-    data = file.derived(_shuffled, choices)
+def shuffled_sieve(file: DataFile, choices: Choices, thresholds: Thresholds, alpha: float) -> Sieve:
+    data = shuffled_baskets(file, choices)
     return sift(data, list_rules(data, thresholds), alpha, thresholds.max_length)

@@ -1,7 +1,6 @@
 """The rules that the filters keep, in the order of the grid."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,14 +9,12 @@ from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.lazy import lazy
 from explorer.core.tables.recovery import Bounds
 from explorer.core.tables.table import cells_of
+from explorer.data.mining.sieving import SievedRules
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 from explorer.data.rules.verdicts import RuleVerdicts, decide_verdicts
 from explorer.tabs.rules.loading import RuleOrigin, p_values, recovered_rules, sieved_rules
 from explorer.tabs.rules.state import VERDICT_FILTERS, RulesState
 from explorer.tabs.work import DataFile
-
-if TYPE_CHECKING:
-    from explorer.data.mining.sieving import SievedRules
 
 MEASURED = (*BASIC_MEASURES, "measure")
 
@@ -30,12 +27,12 @@ class Selection:
 
 @dataclass(frozen=True)
 class JudgedRules:
-    """Rules under the test of the link, or else through its sieve."""
+    """Rules with their p-values: from the link's test, or from the sieve if ``sieved`` is set."""
 
     rules: RecoveredRules
     state: RulesState
     p: Bounds
-    sieved: "SievedRules | None" = None
+    sieved: SievedRules | None = None
 
     @lazy
     def verdicts(self) -> RuleVerdicts:

@@ -48,7 +48,7 @@ def mined_at(thresholds: Thresholds) -> str:
 
 
 def filters_in_use(state: RulesState) -> list[str]:
-    """As parts of a Math."""
+    """The filters in words, for a caption. Mathematics is between dollar signs."""
     filters = []
     if state.sieves and state.outcome != "all":
         filters.append(OUTCOMES[state.outcome])

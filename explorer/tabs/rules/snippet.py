@@ -36,7 +36,7 @@ def python_lines(
 ) -> str:
     """The two calls are empty where there is no such file. ``thresholds`` are for mining."""
     state = judged.state
-    lines = [f"data = {read_transactions}"] if read_transactions else []
+    lines = [read_transactions] if read_transactions else []
     if limits := thresholds or (judged.sieved and judged.sieved.thresholds):
         lines.append(
             f"limits = dict(min_support={limits.min_count}, "
@@ -53,14 +53,15 @@ def python_lines(
 
 
 def _imports(body: str) -> str:
-    lines = ["from importlib.resources import files"] if 'files("explorer' in body else []
+    lines = []
     if "np.where(" in body:
         lines.append("import numpy as np")
     for module, names in {
         "explorer": ("Table", "confirmation", "formula", "negated_variants"),
-        "explorer.data": ("judge", "read_rules", "read_transactions", "sieve_rules"),
+        "explorer.data": ("judge", "read_rules", "sieve_rules"),
     }.items():
-        lines.append(f"from {module} import {', '.join(n for n in names if f'{n}(' in body)}")
+        if used := [name for name in names if f"{name}(" in body]:
+            lines.append(f"from {module} import {', '.join(used)}")
     return "\n".join(lines)
 
 

@@ -108,7 +108,7 @@ class RulesState(MeasureChoice, _RuleSettings):
 
     @property
     def test_in_use(self) -> str:
-        """A variant's direction was picked from the data, so no one-sided test is fair to it."""
+        """Variants get a two-sided test, since the data chose their direction."""
         return "fisher" if self.variants and self.test == "fisher_greater" else self.test
 
     @property

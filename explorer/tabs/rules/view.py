@@ -19,16 +19,17 @@ from explorer.data.rules.verdicts import VERDICTS
 from explorer.tabs.base import View
 from explorer.tabs.chooser import chooser
 from explorer.tabs.compare.state import compare_link
+from explorer.tabs.files.baskets import reading_code
 from explorer.tabs.files.chooser import file_chooser
 from explorer.tabs.files.examples import EXAMPLES
-from explorer.tabs.files.reading import READING_PARAMETERS, read_call
+from explorer.tabs.files.reading import READING_PARAMETERS
 from explorer.tabs.files.source import MISSING_FILE
 from explorer.tabs.measure_choice import definitions, label
 from explorer.tabs.rules import loading, sentences
 from explorer.tabs.rules.funnel import funnel_chart, funnel_columns, funnel_steps, widest
 from explorer.tabs.rules.grid import PAGE, RuleRow, rule_rows
-from explorer.tabs.rules.judged_rules import RuleSupply
 from explorer.tabs.rules.plane import plane_chart, plane_note
+from explorer.tabs.rules.results import RuleResults
 from explorer.tabs.rules.selection import JudgedRules, Selection
 from explorer.tabs.rules.sheets import rule_sheet
 from explorer.tabs.rules.snippet import python_lines
@@ -52,27 +53,27 @@ class RulesView(View[RulesState]):
     graphs: ClassVar = {"rules-plot": "The rules on the support-confidence plane"}
 
     @lazy
-    def supply(self) -> RuleSupply:
-        return RuleSupply(self.state, self.files, self.work)
+    def results(self) -> RuleResults:
+        return RuleResults(self.state, self.files, self.work)
 
     def content(self) -> dict[str, object]:
-        state, supply = self.state, self.supply
+        state, results = self.state, self.results
         opens = "" if state.view else "view=shortlist"
         content: dict[str, Any] = {
             "rules_chooser": file_chooser(self, _OF_ONE_FILE, "upload", _EXAMPLE_SETTINGS, opens),
             "data_chooser": file_chooser(self, READING_PARAMETERS, "transactions", {}),
-            "supply": supply,
+            "results": results,
             "shop_link": f"rules?{_SHOP}",
             "views": VIEWS,
             "summary": None,
         }
-        if supply.judged and supply.selection:
-            content["summary"] = self._summary(supply.judged, supply.selection)
-            content |= self._grid(supply.judged, supply.selection)
+        if results.judged and results.selection:
+            content["summary"] = self._summary(results.judged, results.selection)
+            content |= self._grid(results.judged, results.selection)
         return content
 
     def _summary(self, judged: JudgedRules, selection: Selection) -> dict[str, object]:
-        rules, listed = judged.rules, self.supply.listed
+        rules, listed = judged.rules, self.results.listed
         unfit = np.flatnonzero(rules.fit.tables == 0)
         summary: dict[str, object] = {
             "size": len(rules),
@@ -82,7 +83,7 @@ class RulesView(View[RulesState]):
             "problems": [listed.problem(row, rules.n) for row in unfit[:5].tolist() if listed],
         }
         if judged.sieved:
-            funnel, kept = funnel_steps(judged, self.supply.shuffled), judged.failures < 0
+            funnel, kept = funnel_steps(judged, self.results.shuffled), judged.failures < 0
             last = [step for step in funnel if step.left is not None][-1]
             unsettled = [judged.sieved.unsettled[step] for step in sentences.checked_steps(judged)]
             return summary | {
@@ -104,7 +105,7 @@ class RulesView(View[RulesState]):
         }
 
     def _rules_tried(self) -> int | None:
-        origin, reading = self.supply.origin, self.supply.reading
+        origin, reading = self.results.origin, self.results.reading
         if not (origin and origin.thresholds and reading and reading.transactions):
             return None
         tried = tests_up_to(
@@ -149,7 +150,7 @@ class RulesView(View[RulesState]):
         }
 
     def _agreements(self) -> list[Agreement] | None:
-        arguments = self.supply.file, self.supply.origin, self.state.measure_form
+        arguments = self.results.file, self.results.origin, self.state.measure_form
         return self.work.result("Ranking by every measure", loading.nearest_on_rules, *arguments)
 
     @property
@@ -168,7 +169,7 @@ class RulesView(View[RulesState]):
 
     def _card(self, judged: JudgedRules) -> dict[str, object] | None:
         """The chosen rule, and its higher-lift variant if it has one."""
-        rules, listed = judged.rules, self.supply.listed
+        rules, listed = judged.rules, self.results.listed
         if not self.state.rule or self.state.rule > len(rules):
             return None
         row = np.array([self.state.rule - 1])
@@ -182,25 +183,27 @@ class RulesView(View[RulesState]):
         }
 
     def plots(self) -> list[Chart]:
-        judged, selection = self.supply.judged, self.supply.selection
+        judged, selection = self.results.judged, self.results.selection
         if not judged or not selection or judged.sieved:
             return []
         return [plane_chart(judged, selection.ordered)]
 
-    def _results(self) -> tuple[JudgedRules, Selection]:
-        state, supply = self.state, self.supply
-        if supply.judged and supply.selection:
-            return supply.judged, supply.selection
-        if problem := supply.problem or (supply.reading and supply.reading.problem):
+    def _finished(self) -> tuple[JudgedRules, Selection]:
+        state, results = self.state, self.results
+        if results.judged and results.selection:
+            return results.judged, results.selection
+        if problem := results.problem or (results.reading and results.reading.problem):
             raise InputError(problem)
-        if (state.upload and not supply.list_file) or (state.transactions and not supply.data_file):
+        if (state.upload and not results.list_file) or (
+            state.transactions and not results.data_file
+        ):
             raise InputError(MISSING_FILE)
-        needed = "Give n, the number of transactions." if supply.listed else "Choose a rule list."
+        needed = "Give n, the number of transactions." if results.listed else "Choose a rule list."
         raise InputError(f"There are no tested rules to export yet. {needed}")
 
     def exportables(self) -> dict[str, Exportable]:
-        judged, selection = self._results()
-        state, origin = self.state, self.supply.origin
+        judged, selection = self._finished()
+        state, origin = self.state, self.results.origin
         size, shown = len(judged.rules), len(selection.ordered)
         mined = f"mined from $n = {number(judged.rules.n)}$ transactions"
         if origin and origin.thresholds:
@@ -233,11 +236,11 @@ class RulesView(View[RulesState]):
                 "figure": Figure("The plot", Math(f"{caption} {note}".strip()), self.plots),
                 "rules": rule_sheet("Every rule that passes the filters", *listing),
             }
-        funnel = funnel_steps(judged, self.supply.shuffled)
+        funnel = funnel_steps(judged, self.results.shuffled)
         left = f"Rules left after each step of the sieve, of those {mined}"
-        if self.supply.shuffled:
+        if self.results.shuffled:
             left += " The shuffled data is one random deal that keeps basket sizes and item counts."
-            if self.supply.list_file:
+            if self.results.list_file:
                 left += " Its rules have one-item conclusions, and meet the list's lowest values."
         title = "The shortlist" if state.outcome == "kept" else "The listed rules, with reasons"
         return {
@@ -247,20 +250,17 @@ class RulesView(View[RulesState]):
         }
 
     def python(self) -> str:
-        judged, _ = self._results()
-        supply, read_rules, read_transactions = self.supply, "", ""
-        assert supply.origin
-        if supply.list_file and supply.listed:
-            arguments = f"{supply.list_file.name!r}, n={supply.origin.n}"
-            if supply.origin.sheet is not None:
-                arguments += f", sheet={supply.listed.sheet!r}"
-            if supply.origin.encoding:
-                arguments += f", encoding={supply.origin.encoding!r}"
+        judged, _ = self._finished()
+        results, read_rules, read_transactions = self.results, "", ""
+        assert results.origin
+        if results.list_file and results.listed:
+            arguments = f"{results.list_file.name!r}, n={results.origin.n}"
+            if results.origin.sheet is not None:
+                arguments += f", sheet={results.listed.sheet!r}"
+            if results.origin.encoding:
+                arguments += f", encoding={results.origin.encoding!r}"
             read_rules = f"read_rules({arguments})"
-        if supply.data_file and supply.reading and (supply.added or not read_rules):
-            name = supply.data_file.name
-            read_transactions = read_call(name, supply.reading)
-            if not self.state.transactions:
-                bundled = f'files("explorer.data") / "examples/{name}"'
-                read_transactions = read_transactions.replace(repr(name), bundled, 1)
-        return python_lines(judged, read_rules, read_transactions, supply.origin.thresholds)
+        if results.data_file and results.reading and (results.added or not read_rules):
+            is_example = not self.state.transactions
+            read_transactions = reading_code(results.data_file, results.reading, is_example)
+        return python_lines(judged, read_rules, read_transactions, results.origin.thresholds)

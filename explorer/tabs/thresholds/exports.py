@@ -1,184 +1,37 @@
-"""The tab's figures and tables as files, with their captions."""
+"""The plane and the table of thresholds as files. Neither needs any data."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
-
-from explorer.charts.exportables import Column, Exportable, Figure, LongSheet, Sheet
-from explorer.charts.marks import Chart, Values
-from explorer.charts.mathtext import Math, formula
-from explorer.charts.numbers import number, number_cell, p_value
-from explorer.core.curve.thresholds import Thresholds
-from explorer.core.formulas.floating import Ints
-from explorer.data.mining.kept_and_missed import MISSED, KeptAndMissed, NamedPair
-from explorer.tabs.files.examples import EXAMPLES
+from explorer.charts.exportables import Column, Exportable, Figure, Sheet
+from explorer.charts.marks import Chart
+from explorer.charts.mathtext import Math
+from explorer.charts.numbers import number_cell
 from explorer.tabs.scatter import thinning_note
-from explorer.tabs.thresholds.results import PlannedRun
-from explorer.tabs.thresholds.sentences import group_names, pair_test
+from explorer.tabs.thresholds.plan import MiningPlan
+from explorer.tabs.thresholds.sentences import group_names, limits_in_use
 
 
-def _data_note(run: PlannedRun) -> str:
-    state = run.state
-    if not run.data:
-        return ""
-    note = "" if state.upload else f" The data is {EXAMPLES[state.example].credit}."
-    if state.min_item_count > 1:
-        note += f" Items in fewer than ${number(state.min_item_count)}$ baskets are left out."
-    return note
-
-
-def _level(run: PlannedRun) -> str:
-    tests = "test" if run.tests == 1 else "tests"
-    return f"$α = {number(run.state.alpha)}$ over ${number(run.tests)}$ {tests}"
-
-
-def forecast_exports(run: PlannedRun, chart: Callable[[], Chart]) -> dict[str, Exportable]:
-    state, miner = run.state, run.miner
-    limits = f"$conf ≥ {number(state.min_confidence)}$"
-    if miner.filters_afterwards:
-        limits += f", $lift ≥ {number(state.min_lift)}$ and at most ${state.max_length}$ items"
-    caption = (
-        f"The number of rules with {limits} that {miner.name} returns at each minimum support, "
-        f"in $n = {number(run.n)}$ baskets"
-    )
-    if run.shuffled:
-        caption += " and in a shuffle that keeps their sizes and item counts"
-    curves = run.sweep(shuffled=False), run.sweep(shuffled=True)
-    if estimated := [count for curve in curves for count, f in curve.items() if not f.exact]:
-        caption += f". At supports of up to ${number(max(estimated))}$, some numbers are estimates"
-    caption += f".{_data_note(run)}"
-    guarantee = ""
-    if run.plan:
-        guarantee = (
-            f" From the guarantee up, $χ²$ is significant at {_level(run)} for every such rule "
-            f"with $lift ≥ {number(state.min_lift)}$."
-        )
-    ranges = Math(f"{caption} Low and high bound the 95% range of the rules.")
+def plane_exports(
+    plan: MiningPlan, chart: Callable[[], Chart], about_data: str = "", sizes: Sequence[int] = ()
+) -> dict[str, Exportable]:
+    """``sizes`` counts the pair rules of each group, where there is data."""
+    caption = f"Thresholds for {limits_in_use(plan)}{about_data}"
+    plotted = Math(f"{caption} {thinning_note(sizes)}".strip())
+    summary = partial(_summary, plan, sizes)
     return {
-        "forecast": Figure("Rules by support", Math(caption + guarantee), lambda: [chart()]),
-        "counts": Sheet("The rules at each support", ranges, partial(_sweep, run)),
+        "figure": Figure("The plane", plotted, lambda: [chart()]),
+        "summary": Sheet("The thresholds and counts", Math(caption), summary),
     }
 
 
-def _sweep(run: PlannedRun) -> list[Column]:
-    real, shuffled = run.sweep(shuffled=False), run.sweep(shuffled=True)
-    if empty := [count for count, f in real.items() if not f.high]:
-        real = {count: f for count, f in real.items() if count <= empty[0]}
-    counts, whole = list(real), number_cell(3)
-    columns = [
-        Column("min_count", counts, "Count", whole),
-        Column("min_support", [count / run.n for count in counts], "Support", whole, True),
-        *(
-            Column(name, [getattr(f, name) for f in real.values()], name.title(), whole)
-            for name in ("rules", "low", "high")
-        ),
-    ]
-    if shuffled:
-        rules = [shuffled[count].rules if count in shuffled else np.nan for count in counts]
-        columns.append(Column("shuffled", rules, "Shuffled", whole))
-    return columns
-
-
-def pair_exports(
-    run: PlannedRun, thresholds: Thresholds, chart: Callable[[], Chart]
-) -> dict[str, Exportable]:
-    state, pairs = run.state, run.pairs
-    limits = (
-        f"$n = {number(run.n)}$, {_level(run)}, $lift ≥ {number(state.min_lift)}$, "
-        f"$conf ≥ {number(state.min_confidence)}$ "
-        f"and a count of at least ${number(thresholds.min_count)}$.{_data_note(run)}"
-    )
-    if pairs:
-        limits += " Only rules of one item ⇒ one item are counted."
-        limits += f" The test is {pair_test(state.test, '$χ²$')}."
-        if state.only_wanted:
-            limits += " A missed rule meets the confidence and the lift, but not the count."
-    caption = Math(f"Thresholds for {limits} {thinning_note(pairs.sizes if pairs else [])}".strip())
-    parts: dict[str, Exportable] = {"figure": Figure("The plane", caption, lambda: [chart()])}
-    if pairs and run.survey and run.pair_criteria:
-        found = KeptAndMissed(run.survey, run.pair_criteria)
-        for key, title, groups in (
-            ("rules", "Every pair rule", range(4)),
-            ("missed", "Every significant but missed rule", [MISSED]),
-        ):
-            sizes = {group: pairs.sizes[group] for group in groups}
-            parts[key] = LongSheet(
-                title,
-                Math(f"{title} at {limits}"),
-                sum(sizes.values()),
-                partial(_pair_columns, found, sizes, False),
-                partial(_pair_columns, found, sizes, True),
-            )
-        parts["best"] = Sheet(
-            "The best missed rules and variants",
-            Math(f"The best rules that are missed at {limits}"),
-            partial(_named_columns, pairs.best_missed + pairs.best_negated),
-        )
-    summary = partial(_summary, run, thresholds.min_count)
-    parts["summary"] = Sheet("The thresholds and counts", Math(f"Thresholds for {limits}"), summary)
-    return parts
-
-
-def _p_column(values: Values) -> Column:
-    return Column("p_value", values, formula("p"), lambda p: formula(p_value(p)), spare=True)
-
-
-def _pair_columns(
-    found: KeptAndMissed, sizes: dict[int, int], as_data: bool, rows: Ints
-) -> list[Column]:
-    """``rows`` count through the groups of ``sizes``, one after the other."""
-    rules, status = np.empty(len(rows), np.int64), np.empty(len(rows), object)
-    start = 0
-    for group, size in sizes.items():
-        if (here := (start <= rows) & (rows < start + size)).any():
-            rules[here] = found.groups[group][rows[here] - start]
-            status[here] = group_names(found.criteria.misses_only_wanted)[group]
-        start += size
-    table, (premises, conclusions) = found.tables(rules), found.names(rules)
-    if as_data:
-        columns = [Column("antecedent", premises), Column("consequent", conclusions)]
-    else:
-        joined = [" ⇒ ".join(names) for names in zip(premises, conclusions, strict=True)]
-        columns = [Column("rule", joined, "Rule")]
-    columns += [
-        Column("support", table.support, "Supp.", number_cell(3)),
-        Column("confidence", table.confidence, "Conf.", number_cell(3)),
-        Column("lift", table.lift, "Lift", number_cell(3)),
-    ]
-    if as_data:
-        columns += [Column(name, getattr(table, name), show=str) for name in (*"abcd", "chi2")]
-    tests = np.where(found.by_fisher(rules), "Fisher", "chi2" if as_data else "χ²").astype(object)
-    return [
-        *columns,
-        _p_column(found.p_values(rules)),
-        Column("test", tests, "Test", spare=True),
-        Column("status", status, "Status", spare=len(sizes) == 1),
-    ]
-
-
-def _named_columns(rules: Sequence[NamedPair]) -> list[Column]:
-    return [
-        Column("rule", [" ⇒ ".join(rule.names) for rule in rules], "Rule"),
-        *(
-            Column(name, [getattr(rule.table, name) for rule in rules], heading, number_cell(3))
-            for name, heading in (("support", "Supp."), ("confidence", "Conf."), ("lift", "Lift"))
-        ),
-        _p_column([rule.p for rule in rules]),
-        Column("test", [rule.test for rule in rules], "Test", spare=True),
-        Column("why", [rule.why for rule in rules], "Why missed", spare=True),
-    ]
-
-
-def _summary(run: PlannedRun, count: int) -> list[Column]:
-    rows = [("minimum support in use", count / run.n, count)]
-    if plan := run.plan:
-        rows.append(("guarantee", plan.support, plan.count))
-        rows.append(("floor", plan.floor_support, plan.floor_count))
-    if pairs := run.pairs:
-        total = max(1, sum(pairs.sizes))
-        groups = zip(group_names(run.state.only_wanted), pairs.sizes, strict=True)
-        rows += [(f"rules: {name}", size / total, size) for name, size in groups]
+def _summary(plan: MiningPlan, sizes: Sequence[int]) -> list[Column]:
+    rows = [("minimum support in use", plan.count / plan.n, plan.count)]
+    if guarantee := plan.guarantee:
+        rows.append(("guarantee", guarantee.support, guarantee.count))
+        rows.append(("floor", guarantee.floor_support, guarantee.floor_count))
+    groups = zip(group_names(plan.state.only_wanted), sizes, strict=False)
+    rows += [(f"rules: {name}", size / max(1, sum(sizes)), size) for name, size in groups]
     names, shares, counts = zip(*rows, strict=True)
     return [
         Column("quantity", names, "Quantity"),

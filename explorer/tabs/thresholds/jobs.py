@@ -1,31 +1,19 @@
-"""The tab's slow work. Each job loads pandas only once it runs."""
+"""The slow work of the Thresholds tab, which runs in background jobs."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from explorer.core.curve.thresholds import Thresholds
-from explorer.core.tables.table import Table
+from explorer.core.errors import InputError
+from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.kept_and_missed import KeptAndMissed, NamedPair, PairCriteria
 from explorer.data.mining.miners import Miner
+from explorer.data.mining.pairs import Survey, survey
+from explorer.data.mining.run_forecasts import Outlook, count_for, outlook, sweep
+from explorer.data.transactions.reading import Choices
+from explorer.tabs.files.baskets import shuffled_baskets
 from explorer.tabs.files.reading import transactions_of
-from explorer.tabs.scatter import thinned
+from explorer.tabs.scatter import RuleSample, thinned
 from explorer.tabs.work import DataFile
-
-if TYPE_CHECKING:
-    from explorer.data.mining.forecast import Forecast
-    from explorer.data.mining.pairs import Survey
-    from explorer.data.mining.run_forecasts import Outlook
-    from explorer.data.transactions.data_set import Transactions
-    from explorer.data.transactions.reading import Choices
-
-
-@dataclass(frozen=True)
-class PairSample:
-    """Some rules of one group, to plot."""
-
-    premises: list[str]
-    conclusions: list[str]
-    table: Table
 
 
 @dataclass(frozen=True)
@@ -33,7 +21,7 @@ class PairSummary:
     """All that the page shows of the pairs. It stays small however many there are."""
 
     sizes: list[int]  # of each group
-    samples: list[PairSample]
+    samples: list[RuleSample]
     too_rare: int
     too_rare_count: int  # the least count among those
     undefined: int
@@ -42,58 +30,65 @@ class PairSummary:
     best_negated: list[NamedPair]
 
 
-def _shuffled(file: DataFile, choices: "Choices") -> "Transactions":
-    return transactions_of(file, choices).shuffled(seed=0)
+@dataclass
+class RuleCounts:
+    """What one set of thresholds gives. A part that passes a limit is None, with the reason."""
+
+    forecasts: Outlook
+    pairs: PairSummary | None = None
+    why_no_pairs: str = ""
+    shuffled: Forecast | None = None
+    why_not_shuffled: str = ""
 
 
-def outlook_of(
-    file: DataFile, choices: "Choices", thresholds: Thresholds, miner: Miner
-) -> "Outlook":
-    from explorer.data.mining.run_forecasts import outlook
+def count_rules(
+    file: DataFile, choices: Choices, criteria: PairCriteria, miner: Miner, shuffle: bool
+) -> RuleCounts:
+    """Everything that changes with the support, so that moving it starts a single job."""
+    thresholds = criteria.thresholds
+    counts = RuleCounts(outlook(transactions_of(file, choices), thresholds, miner))
+    try:
+        counts.pairs = _summary(KeptAndMissed(file.derived(survey_of, choices), criteria))
+    except InputError as error:
+        counts.why_no_pairs = str(error)
+    try:
+        if shuffle:
+            shuffled = shuffled_baskets(file, choices)
+            counts.shuffled = forecast_rules(shuffled, miner.returned(thresholds), miner.all_splits)
+    except InputError as error:
+        counts.why_not_shuffled = str(error)
+    return counts
 
-    return outlook(transactions_of(file, choices), thresholds, miner)
 
-
-def shuffled_forecast(
-    file: DataFile, choices: "Choices", thresholds: Thresholds, all_splits: bool
-) -> "Forecast":
-    from explorer.data.mining.forecast import forecast_rules
-
-    return forecast_rules(file.derived(_shuffled, choices), thresholds, all_splits)
-
-
-def sweep_of(
-    file: DataFile, choices: "Choices", thresholds: Thresholds, all_splits: bool, shuffled: bool
-) -> "dict[int, Forecast]":
-    from explorer.data.mining.run_forecasts import sweep
-
-    data = file.derived(_shuffled, choices) if shuffled else transactions_of(file, choices)
-    return sweep(data, thresholds, all_splits)
+def curves_of(
+    file: DataFile, choices: Choices, thresholds: Thresholds, all_splits: bool
+) -> tuple[dict[int, Forecast], dict[int, Forecast]]:
+    """The forecast at each minimum count, in the real baskets and in the shuffled ones."""
+    real = sweep(transactions_of(file, choices), thresholds, all_splits)
+    try:
+        return real, sweep(shuffled_baskets(file, choices), thresholds, all_splits)
+    except InputError:  # count_rules reports why there is no shuffle
+        return real, {}
 
 
 def count_giving(
-    file: DataFile, choices: "Choices", thresholds: Thresholds, all_splits: bool, rules: int
+    file: DataFile, choices: Choices, thresholds: Thresholds, all_splits: bool, rules: int
 ) -> int:
-    from explorer.data.mining.run_forecasts import count_for
-
     return count_for(transactions_of(file, choices), thresholds, all_splits, rules)
 
 
-def survey_of(file: DataFile, choices: "Choices") -> "Survey":
-    from explorer.data.mining.pairs import survey
-
+def survey_of(file: DataFile, choices: Choices) -> Survey:
     return survey(transactions_of(file, choices))
 
 
-def summarize_pairs(file: DataFile, choices: "Choices", criteria: PairCriteria) -> PairSummary:
-    found = KeptAndMissed(file.derived(survey_of, choices), criteria)
+def _summary(found: KeptAndMissed) -> PairSummary:
     plotted = map(thinned, found.groups)
     too_rare = found.pairs.both[found.too_rare.nonzero()[0] // 2]
     return PairSummary(
         [len(group) for group in found.groups],
-        [PairSample(*found.names(rules), found.tables(rules)) for rules in plotted],
+        [RuleSample(*found.names(rules), found.tables(rules)) for rules in plotted],
         len(too_rare),
-        int(too_rare.min(initial=criteria.thresholds.min_count)),
+        int(too_rare.min(initial=found.criteria.thresholds.min_count)),
         found.undefined,
         found.top_pair,
         found.best_missed,

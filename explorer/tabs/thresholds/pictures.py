@@ -8,14 +8,12 @@ from urllib.parse import urlencode
 from explorer.charts.marks import Area, Axis, Chart, Line, Mark, Points
 from explorer.charts.mathtext import Math
 from explorer.charts.numbers import number
-from explorer.core.curve.planning import Plan
-from explorer.core.curve.thresholds import Thresholds
 from explorer.core.tables.table import cells_of
 from explorer.tabs.curve.view import stretch
-from explorer.tabs.scatter import describe
+from explorer.tabs.scatter import RuleSample, describe
 from explorer.tabs.table.state import LONGEST_NAME
-from explorer.tabs.thresholds.jobs import PairSample
-from explorer.tabs.thresholds.sentences import rule_count
+from explorer.tabs.thresholds.plan import MiningPlan
+from explorer.tabs.thresholds.sentences import group_names, rule_count
 
 if TYPE_CHECKING:
     from explorer.data.mining.forecast import Forecast
@@ -34,10 +32,10 @@ def forecast_chart(
     real: Mapping[int, "Forecast"],
     shuffled: Mapping[int, "Forecast"],
     chosen: tuple[int, "Forecast"] | None,
-    guarantee: int | None,
-    n: int,
+    plan: MiningPlan,
 ) -> Chart:
-    """The number of rules against the minimum count. A logarithmic axis has no place for none."""
+    """The number of rules against the minimum count. Zeros cannot be drawn on a log axis."""
+    n, guarantee = plan.n, plan.guarantee.count if plan.guarantee else None
     yours = dict([chosen]) if chosen else {}
     real, shuffled, yours = (
         {count: f for count, f in sorted(curve.items()) if f.rules and math.isfinite(f.high)}
@@ -77,19 +75,18 @@ def forecast_chart(
     return Chart(x_axis, y_axis, marks)
 
 
-def plane_chart(
-    n: int, thresholds: Thresholds, plan: Plan | None, groups: Sequence[tuple[str, PairSample]]
-) -> Chart:
+def plane_chart(mining: MiningPlan, groups: Sequence[RuleSample] = ()) -> Chart:
     """The thresholds and the guarantee on the support-confidence plane, over the pair rules."""
-    chosen, confidence = thresholds.min_count / n, thresholds.min_confidence
+    chosen, confidence = mining.count / mining.n, mining.state.min_confidence
+    labels = group_names(mining.state.only_wanted)
     points = [
         Points(s.table.confidence, s.table.support, label, *style, targets=_targets(s))
-        for (label, s), style in zip(groups, _STYLES, strict=False)
+        for s, label, style in zip(groups, labels, _STYLES, strict=False)
         if s.premises
     ]
     heights = [chosen, *(y for mark in points for y in mark.y)]
     marks: list[Mark] = [*points[::-1]]
-    if plan:
+    if plan := mining.guarantee:
         curve = plan.curve
         border = Math(f"$χ² = {number(curve.chi2)}$ at $lift = {number(curve.lift)}$")
         guarantee, floor = (
@@ -113,7 +110,7 @@ def plane_chart(
     return Chart(x_axis, y_axis, [kept, *marks])
 
 
-def _targets(sample: PairSample) -> list[tuple[str, str]]:
+def _targets(sample: RuleSample) -> list[tuple[str, str]]:
     table = sample.table
     columns = (x.tolist() for x in (table.support, table.confidence, table.lift, *cells_of(table)))
     # Not table_link, which for every point would add 40 ms to each move of a threshold.

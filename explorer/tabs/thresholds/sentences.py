@@ -4,13 +4,14 @@ import math
 from typing import TYPE_CHECKING
 
 from explorer.charts.numbers import between, counted, number
+from explorer.tabs.thresholds.plan import MiningPlan
 
 if TYPE_CHECKING:
     from explorer.data.mining.forecast import Forecast
 
 
 def roughly(count: float) -> str:
-    """An estimate shows no more digits than it has."""
+    """An estimate, rounded to two significant digits."""
     return number(float(f"{count:.2g}"), 2, in_full_below=1e12)
 
 
@@ -39,3 +40,16 @@ def group_names(only_wanted: bool) -> tuple[str, ...]:
 def pair_test(test: str, chi2: str = "χ²") -> str:
     fisher = ", or Fisher's two-sided test where an expected count is 5 or less"
     return f"{chi2}{fisher if test == 'auto' else ''}"
+
+
+def level_in_use(plan: MiningPlan) -> str:
+    tests = "test" if plan.tests == 1 else "tests"
+    return f"$α = {number(plan.state.alpha)}$ over ${number(plan.tests)}$ {tests}"
+
+
+def limits_in_use(plan: MiningPlan) -> str:
+    return (
+        f"$n = {number(plan.n)}$, {level_in_use(plan)}, $lift ≥ {number(plan.state.min_lift)}$, "
+        f"$conf ≥ {number(plan.state.min_confidence)}$ "
+        f"and a count of at least ${number(plan.count)}$."
+    )

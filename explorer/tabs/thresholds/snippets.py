@@ -1,8 +1,7 @@
-"""Thresholds as code: for the miners, so that rounding moves no rule across them, and for us."""
+"""Thresholds as code: for each miner, safe against its rounding, and for this library."""
 
 from explorer.core.curve.thresholds import Thresholds
-from explorer.tabs.files.reading import read_call
-from explorer.tabs.thresholds.results import PlannedRun
+from explorer.tabs.thresholds.plan import MiningPlan
 
 
 def _decimal(value: float) -> str:
@@ -15,7 +14,7 @@ def _just_below(value: float) -> str:
 
 
 def miner_snippets(n: int, thresholds: Thresholds, is_attribute_table: bool) -> dict[str, str]:
-    """By the miners' keys."""
+    """The code for each miner, by its key in MINERS."""
     count, length = thresholds.min_count, thresholds.max_length or 2
     support, note = f"{count - 1}.5 / {n}", f"at least {count} of {n} baskets"
     confidence, lift = _just_below(thresholds.min_confidence), _just_below(thresholds.min_lift)
@@ -68,47 +67,39 @@ def miner_snippets(n: int, thresholds: Thresholds, is_attribute_table: bool) -> 
     }
 
 
-def library_snippet(run: PlannedRun) -> str:
-    """Prints the page's numbers."""
-    state, thresholds = run.state, run.thresholds
-    imports, blocks = [], []
-    if run.plan:
-        imports.append("from explorer import plan_thresholds")
-        arguments = ", ".join(f"{name}={value}" for name, value in run.plan_arguments.items())
+def library_snippet(plan: MiningPlan, reading_code: str = "", is_shuffled: bool = False) -> str:
+    """Python that prints the page's numbers. ``reading_code`` defines ``data``, if there is any."""
+    names, blocks = [], [reading_code] if reading_code else []
+    if plan.guarantee:
+        names.append("plan_thresholds")
+        arguments = ", ".join(f"{name}={value}" for name, value in plan.guarantee_arguments.items())
         blocks.append(
             f"plan = plan_thresholds({arguments})\n"
             "print(plan.support, plan.count, plan.floor_support, plan.floor_count)\n"
         )
-    if run.file and run.reading and run.data and thresholds:
-        imports.append("from explorer.data import read_transactions")
-        load = f"data = {read_call(run.file.name, run.reading)}\n"
-        if not state.upload:
-            imports.insert(0, "from importlib.resources import files")
-            name = run.file.name
-            path = f'path = files("explorer.data") / "examples/{name}"\n'
-            load = path + load.replace(repr(name), "path", 1)
-        blocks.append(load + _forecast_lines(run, run.miner.returned(thresholds)))
-        if state.view == "plane":
-            imports.insert(-1, "from explorer import Table")
-            blocks.append(_pair_lines(run, thresholds))
-    return "\n".join([*imports, "", *blocks]) if blocks else ""
+    if reading_code:
+        blocks.append(_forecast_lines(plan, is_shuffled))
+    if reading_code and plan.state.view == "plane":
+        names.insert(0, "Table")
+        blocks.append(_pair_lines(plan))
+    imports = f"from explorer import {', '.join(names)}\n" if names else ""
+    return imports + ("" if reading_code or not names else "\n") + "\n".join(blocks)
 
 
-def _forecast_lines(run: PlannedRun, thresholds: Thresholds) -> str:
+def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
+    miner = plan.state.chosen_miner
+    thresholds = miner.returned(plan.thresholds)
     lines = (
         f"limits = dict(min_support={thresholds.min_count}, "
         f"min_confidence={thresholds.min_confidence}, min_lift={thresholds.min_lift},\n"
-        f"              max_length={thresholds.max_length}, "
-        f"all_splits={run.miner.all_splits})\n"
+        f"              max_length={thresholds.max_length}, all_splits={miner.all_splits})\n"
         "print(data.forecast(**limits))\n"
     )
-    if run.state.view == "forecast" and run.shuffled:
-        lines += "print(data.shuffled(seed=0).forecast(**limits))\n"
-    return lines
+    return lines + ("print(data.shuffled(seed=0).forecast(**limits))\n" if is_shuffled else "")
 
 
-def _pair_lines(run: PlannedRun, thresholds: Thresholds) -> str:
-    state = run.state
+def _pair_lines(plan: MiningPlan) -> str:
+    state = plan.state
     p = "pairs.p_value"
     if state.test == "auto":
         p += ".where(table.chi2_is_reliable | pairs.chi2.isna(), table.fisher_p())"
@@ -117,9 +108,9 @@ def _pair_lines(run: PlannedRun, thresholds: Thresholds) -> str:
         "pairs = data.pair_rules()\n"
         "table = Table(a=pairs.a, b=pairs.b, c=pairs.c, d=pairs.d)\n"
         f"p = {p}\n"
-        f"significant = p <= {state.alpha} / {run.tests}\n"
+        f"significant = p <= {state.alpha} / {plan.tests}\n"
         f"wanted = (pairs.confidence >= {_just_below(state.min_confidence)}) "
         f"& (pairs.lift >= {_just_below(state.min_lift)})\n"
-        f"kept = wanted & (pairs.a >= {thresholds.min_count})\n"
+        f"kept = wanted & (pairs.a >= {plan.count})\n"
         f"print((kept & significant).sum(), (kept & ~significant).sum(), ({missed}).sum())\n"
     )

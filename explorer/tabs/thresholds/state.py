@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from explorer.core.limits import MAX_N
-from explorer.data.mining.miners import MINERS
+from explorer.data.mining.miners import MINERS, Miner
 from explorer.tabs.fields import Choice, Flag, Number, param
 from explorer.tabs.files.reading import ReadingState
 
 MAX_LENGTH = 50
 VIEWS = {"forecast": "Rules by support", "plane": "Pairs on the plane"}
-# The defaults are those of the first links, which knew only pairs. New data opens with these.
+# New data opens with these settings. The defaults differ, since stored links rely on them.
 WITH_NEW_DATA = "view=forecast&tests=auto&only_wanted=1"
 
 
@@ -63,3 +63,12 @@ class ThresholdsState(ReadingState):
     miner: str = param(Choice("Miner", {key: m.name for key, m in MINERS.items()}), "mlxtend")
     view: str = param(Choice("Picture", VIEWS), "plane")
     only_wanted: bool = param(Flag("A missed rule must meet your confidence and lift"), False)
+
+    @property
+    def chosen_miner(self) -> Miner:
+        return MINERS[self.miner]
+
+    @property
+    def searches_support(self) -> bool:
+        """The support is to be found in the data, from the number of rules wanted."""
+        return self.min_support is None and bool(self.about)

@@ -1,12 +1,11 @@
 """The thresholds tab: how many rules a miner will return, and what its thresholds keep and miss."""
 
 from functools import partial
-from typing import ClassVar
-from urllib.parse import parse_qsl, urlencode
+from typing import TYPE_CHECKING, ClassVar
 
 from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
-from explorer.core.curve.thresholds import Thresholds, reliable_count
+from explorer.core.curve.thresholds import reliable_count
 from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
 from explorer.data.mining.miners import MINERS
@@ -15,14 +14,15 @@ from explorer.tabs.files.chooser import file_chooser
 from explorer.tabs.files.examples import EXAMPLES
 from explorer.tabs.files.reading import READING_PARAMETERS
 from explorer.tabs.files.source import MISSING_FILE, data_file
-from explorer.tabs.scatter import thinning_note
-from explorer.tabs.table.state import table_link
 from explorer.tabs.thresholds import sentences
-from explorer.tabs.thresholds.exports import forecast_exports, pair_exports
-from explorer.tabs.thresholds.pictures import forecast_chart, plane_chart
-from explorer.tabs.thresholds.results import PlannedRun
+from explorer.tabs.thresholds.exports import plane_exports
+from explorer.tabs.thresholds.pictures import plane_chart
+from explorer.tabs.thresholds.plan import MiningPlan
 from explorer.tabs.thresholds.snippets import library_snippet, miner_snippets
-from explorer.tabs.thresholds.state import VIEWS, WITH_NEW_DATA, ThresholdsState
+from explorer.tabs.thresholds.state import WITH_NEW_DATA, ThresholdsState
+
+if TYPE_CHECKING:
+    from explorer.tabs.thresholds.data_view import DataView
 
 
 def _opening(example: str) -> str:
@@ -35,102 +35,46 @@ class ThresholdsView(View[ThresholdsState]):
     graphs: ClassVar = {"thresholds-plot": "The rules that the thresholds keep"}
     start = f"example=shop&{_opening('shop')}"
 
-    def _planned_run(self, may_ask: bool) -> PlannedRun:
-        return PlannedRun(self.state, data_file(self.state, self.upload), self.work, may_ask)
+    @lazy
+    def _with_data(self) -> "DataView | None":
+        if not (file := data_file(self.state, self.upload)):
+            return None
+        # It loads pandas and SciPy. Without data the tab runs in a browser, which has neither.
+        from explorer.tabs.thresholds.data_view import DataView
+
+        return DataView(self.state, file, self.work)
 
     @lazy
-    def _shown(self) -> PlannedRun:
-        return self._planned_run(may_ask=True)
-
-    def _shows_forecast(self, run: PlannedRun) -> bool:
-        return bool(run.file) and self.state.view == "forecast"
+    def _plan(self) -> MiningPlan:
+        results = self._with_data.shown if self._with_data else None
+        return results.plan if results else MiningPlan(self.state, self.state.n)
 
     def content(self) -> dict[str, object]:
-        state, run = self.state, self._shown
-        data, thresholds, outlook = run.data, run.thresholds, run.outlook
-        shows_forecast = self._shows_forecast(run)
-        shuffled = run.shuffled if shows_forecast else None
-        pairs = run.pairs
-        is_attribute_table = bool(data and data.item_columns is not None)
+        state, plan = self.state, self._plan
         bound = *READING_PARAMETERS, "tests", "min_support", "about"
         length = "&max_length=4" if state.max_length == 2 else ""
         examples = {key: _opening(key) for key in EXAMPLES}
-        return {
+        content = {
             "chooser": file_chooser(self, bound, examples=examples, opens=WITH_NEW_DATA + length),
-            "file_reading": run.reading,
-            "has_file": bool(run.file),
-            "has_results": bool(data or not run.file),
-            "has_data": bool(data),
-            "views": VIEWS,
-            "shows_forecast": shows_forecast,
-            "problems": run.problems,
-            "n": run.n,
-            "count": thresholds.min_count if thresholds else None,
-            "tests": run.tests,
-            "possible_tests": run.possible_tests,
-            "plan": run.plan,
-            "plan_problem": run.plan_problem,
+            "plan": plan,
             "reliable_count": reliable_count(state.min_lift),
             "miners": MINERS,
-            "miner": run.miner,
-            "outlook": outlook,
-            "shuffled": shuffled,
-            "top_item": data and (data.items[data.counts.argmax()], int(data.counts.max())),
-            "pairs": pairs,
-            "group_names": sentences.group_names(state.only_wanted),
-            "thinning": thinning_note(pairs.sizes if pairs else []),
-            "rules_link": thresholds and self._rules_link(thresholds),
-            "snippets": thresholds and miner_snippets(run.n, thresholds, is_attribute_table),
             "words": sentences,
-            "table_link": table_link,
         }
-
-    def _rules_link(self, thresholds: Thresholds) -> str:
-        state = self.state
-        source = {"transactions": state.upload} if self.upload else {"example": state.example}
-        shared = *READING_PARAMETERS, "alpha", "min_confidence", "min_lift"
-        settings = {name: text for name, text in parse_qsl(state.query, True) if name in shared}
-        limits = {"min_count": thresholds.min_count, "max_length": state.max_length}
-        return f"rules?{urlencode(source | settings | limits, safe=',')}"
-
-    def _forecast_chart(self, run: PlannedRun) -> Chart:
-        thresholds, outlook = run.thresholds, run.outlook
-        chosen = (thresholds.min_count, outlook.returned) if thresholds and outlook else None
-        guarantee = run.plan.count if run.plan else None
-        real, shuffled = run.sweep(shuffled=False), run.sweep(shuffled=True)
-        if chosen and shuffled and run.shuffled:
-            shuffled = shuffled | {chosen[0]: run.shuffled}
-        return forecast_chart(real, shuffled, chosen, guarantee, run.n)
-
-    def _plane_chart(self, run: PlannedRun, thresholds: Thresholds) -> Chart:
-        samples = run.pairs.samples if run.pairs else []
-        groups = list(zip(sentences.group_names(self.state.only_wanted), samples, strict=False))
-        return plane_chart(run.n, thresholds, run.plan, groups)
+        if self._with_data:
+            return content | self._with_data.content()
+        snippets = miner_snippets(plan.n, plan.thresholds, is_attribute_table=False)
+        return content | {"has_file": False, "data": None, "counts": None, "snippets": snippets}
 
     def plots(self) -> list[Chart]:
-        run = self._shown
-        if run.file and not run.data:
-            return []
-        if self._shows_forecast(run):
-            return [self._forecast_chart(run)]
-        return [self._plane_chart(run, run.thresholds)] if run.thresholds else []
+        return self._with_data.plots() if self._with_data else [plane_chart(self._plan)]
 
     def exportables(self) -> dict[str, Exportable]:
-        run = self._planned_run(may_ask=False)
-        if self.state.upload and not run.file:
-            raise InputError(MISSING_FILE)
-        if not run.file and run.plan_problem:
-            raise InputError(run.plan_problem)
-        if (run.file and not run.data) or not run.thresholds:
-            problem = run.reading.problem if run.reading else ""
-            raise InputError(problem or " ".join(run.problems.values()) or "Nothing is ready.")
-        plane = partial(self._plane_chart, run, run.thresholds)
-        parts = pair_exports(run, run.thresholds, plane)
-        if self._shows_forecast(run):
-            return forecast_exports(run, partial(self._forecast_chart, run)) | parts
-        if run.problems:
-            raise InputError(" ".join(run.problems.values()))
-        return parts
+        if self._with_data:
+            return self._with_data.exportables()
+        if self.state.upload or self._plan.problem:
+            raise InputError(MISSING_FILE if self.state.upload else self._plan.problem)
+        return plane_exports(self._plan, partial(plane_chart, self._plan))
 
     def python(self) -> str:
-        return library_snippet(self._planned_run(may_ask=False))
+        return self._with_data.python() if self._with_data else library_snippet(self._plan)

@@ -1,14 +1,15 @@
-"""From the files of a link to judged rules, as far as the jobs have got."""
+"""Read, list, judge and sort the rules of a link, as far as its background jobs have got."""
 
 import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from explorer.core.curve.thresholds import Thresholds, least_count
 from explorer.core.errors import InputError
+from explorer.data.mining.sieve import Sieve
 from explorer.data.rules.recovered import RecoveredRules
+from explorer.data.rules.rule_list import RuleList
 from explorer.tabs.files.examples import EXAMPLES
 from explorer.tabs.files.reading import FileReading, read_file
 from explorer.tabs.files.source import data_file
@@ -18,17 +19,13 @@ from explorer.tabs.rules.selection import JudgedRules, Selection, select_rules
 from explorer.tabs.rules.state import RulesState
 from explorer.tabs.work import AtOnce, DataFile, Work
 
-if TYPE_CHECKING:
-    from explorer.data.mining.sieve import Sieve
-    from explorer.data.rules.rule_list import RuleList
-
 DEFAULT_LENGTH = 3
 DEFAULT_SUPPORT = 0.01
 _QUICK_TO_SORT = 50_000
 
 
-class RuleSupply:
-    """Each attribute stays empty while its job runs, or if an earlier one is missing."""
+class RuleResults:
+    """Each result is None until its job has finished, and the jobs that it needs before it."""
 
     def __init__(self, state: RulesState, files: Mapping[str, DataFile], work: Work) -> None:
         self._state, self._work = state, work
@@ -85,7 +82,7 @@ class RuleSupply:
 
     @property
     def baskets(self) -> int | None:
-        """How many the transactions have, once it is settled how they are read."""
+        """The number of baskets, once the page has no question about how to read their file."""
         reading = self.reading
         if reading and reading.transactions and (reading.settled or isinstance(self._work, AtOnce)):
             return reading.transactions.n
@@ -93,7 +90,7 @@ class RuleSupply:
 
     @property
     def added(self) -> DataFile | None:
-        """The transactions that go with a miner's list."""
+        """The file of transactions that was added to a miner's list, if it fits that list."""
         return self.data_file if self.list_file and self.baskets and not self.mismatch else None
 
     def _list_origin(self) -> RuleOrigin | None:

@@ -1,0 +1,154 @@
+"""The forecast and the pair rules as files, with their captions."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from explorer.charts.exportables import Column, Exportable, Figure, LongSheet, Sheet
+from explorer.charts.marks import Chart, Values
+from explorer.charts.mathtext import Math, formula
+from explorer.charts.numbers import number, number_cell, p_value
+from explorer.core.formulas.floating import Ints
+from explorer.data.mining.kept_and_missed import MISSED, KeptAndMissed, NamedPair
+from explorer.tabs.files.examples import EXAMPLES
+from explorer.tabs.thresholds.exports import plane_exports
+from explorer.tabs.thresholds.results import DataResults
+from explorer.tabs.thresholds.sentences import group_names, level_in_use, limits_in_use, pair_test
+
+
+def _data_note(results: DataResults) -> str:
+    state = results.state
+    note = "" if state.upload else f" The data is {EXAMPLES[state.example].credit}."
+    if state.min_item_count > 1:
+        note += f" Items in fewer than ${number(state.min_item_count)}$ baskets are left out."
+    return note
+
+
+def forecast_exports(results: DataResults, chart: Callable[[], Chart]) -> dict[str, Exportable]:
+    state, plan, miner = results.state, results.plan, results.state.chosen_miner
+    limits = f"$conf ≥ {number(state.min_confidence)}$"
+    if miner.filters_afterwards:
+        limits += f", $lift ≥ {number(state.min_lift)}$ and at most ${state.max_length}$ items"
+    caption = (
+        f"The number of rules with {limits} that {miner.name} returns at each minimum support, "
+        f"in $n = {number(plan.n)}$ baskets"
+    )
+    if results.curves[1]:
+        caption += " and in a shuffle that keeps their sizes and item counts"
+    if estimated := [
+        count for curve in results.curves for count, f in curve.items() if not f.exact
+    ]:
+        caption += f". At supports of up to ${number(max(estimated))}$, some numbers are estimates"
+    caption += f".{_data_note(results)}"
+    guarantee = ""
+    if plan.guarantee:
+        guarantee = (
+            f" From the guarantee up, $χ²$ is significant at {level_in_use(plan)} for every such rule "
+            f"with $lift ≥ {number(state.min_lift)}$."
+        )
+    ranges = Math(f"{caption} Low and high bound the 95% range of the rules.")
+    return {
+        "forecast": Figure("Rules by support", Math(caption + guarantee), lambda: [chart()]),
+        "counts": Sheet("The rules at each support", ranges, partial(_sweep, results)),
+    }
+
+
+def _sweep(results: DataResults) -> list[Column]:
+    real, shuffled = results.curves
+    if empty := [count for count, f in real.items() if not f.high]:
+        real = {count: f for count, f in real.items() if count <= empty[0]}
+    counts, whole = list(real), number_cell(3)
+    columns = [
+        Column("min_count", counts, "Count", whole),
+        Column("min_support", [count / results.plan.n for count in counts], "Support", whole, True),
+        *(
+            Column(name, [getattr(f, name) for f in real.values()], name.title(), whole)
+            for name in ("rules", "low", "high")
+        ),
+    ]
+    if shuffled:
+        rules = [shuffled[count].rules if count in shuffled else np.nan for count in counts]
+        columns.append(Column("shuffled", rules, "Shuffled", whole))
+    return columns
+
+
+def pair_exports(results: DataResults, chart: Callable[[], Chart]) -> dict[str, Exportable]:
+    state, about = results.state, _data_note(results)
+    if not (results.counts and (pairs := results.counts.pairs)):
+        return plane_exports(results.plan, chart, about)
+    about += " Only rules of one item ⇒ one item are counted."
+    about += f" The test is {pair_test(state.test, '$χ²$')}."
+    if state.only_wanted:
+        about += " A missed rule meets the confidence and the lift, but not the count."
+    parts = plane_exports(results.plan, chart, about, pairs.sizes)
+    limits, found = limits_in_use(results.plan) + about, results.every_pair()
+    for key, title, groups in (
+        ("rules", "Every pair rule", range(4)),
+        ("missed", "Every significant but missed rule", [MISSED]),
+    ):
+        sizes = {group: pairs.sizes[group] for group in groups}
+        parts[key] = LongSheet(
+            title,
+            Math(f"{title} at {limits}"),
+            sum(sizes.values()),
+            partial(_pair_columns, found, sizes, False),
+            partial(_pair_columns, found, sizes, True),
+        )
+    parts["best"] = Sheet(
+        "The best missed rules and variants",
+        Math(f"The best rules that are missed at {limits}"),
+        partial(_named_columns, pairs.best_missed + pairs.best_negated),
+    )
+    parts["summary"] = parts.pop("summary")  # last, so that a table of rules is the default
+    return parts
+
+
+def _p_column(values: Values) -> Column:
+    return Column("p_value", values, formula("p"), lambda p: formula(p_value(p)), spare=True)
+
+
+def _pair_columns(
+    found: KeptAndMissed, sizes: dict[int, int], as_data: bool, rows: Ints
+) -> list[Column]:
+    """``rows`` count through the groups of ``sizes``, one after the other."""
+    rules, status = np.empty(len(rows), np.int64), np.empty(len(rows), object)
+    start = 0
+    for group, size in sizes.items():
+        if (here := (start <= rows) & (rows < start + size)).any():
+            rules[here] = found.groups[group][rows[here] - start]
+            status[here] = group_names(found.criteria.misses_only_wanted)[group]
+        start += size
+    table, (premises, conclusions) = found.tables(rules), found.names(rules)
+    if as_data:
+        columns = [Column("antecedent", premises), Column("consequent", conclusions)]
+    else:
+        joined = [" ⇒ ".join(names) for names in zip(premises, conclusions, strict=True)]
+        columns = [Column("rule", joined, "Rule")]
+    columns += [
+        Column("support", table.support, "Supp.", number_cell(3)),
+        Column("confidence", table.confidence, "Conf.", number_cell(3)),
+        Column("lift", table.lift, "Lift", number_cell(3)),
+    ]
+    if as_data:
+        columns += [Column(name, getattr(table, name), show=str) for name in (*"abcd", "chi2")]
+    tests = np.where(found.by_fisher(rules), "Fisher", "chi2" if as_data else "χ²").astype(object)
+    return [
+        *columns,
+        _p_column(found.p_values(rules)),
+        Column("test", tests, "Test", spare=True),
+        Column("status", status, "Status", spare=len(sizes) == 1),
+    ]
+
+
+def _named_columns(rules: Sequence[NamedPair]) -> list[Column]:
+    return [
+        Column("rule", [" ⇒ ".join(rule.names) for rule in rules], "Rule"),
+        *(
+            Column(name, [getattr(rule.table, name) for rule in rules], heading, number_cell(3))
+            for name, heading in (("support", "Supp."), ("confidence", "Conf."), ("lift", "Lift"))
+        ),
+        _p_column([rule.p for rule in rules]),
+        Column("test", [rule.test for rule in rules], "Test", spare=True),
+        Column("why", [rule.why for rule in rules], "Why missed", spare=True),
+    ]

@@ -1,0 +1,98 @@
+"""The Thresholds tab once it has transactions."""
+
+from functools import partial
+from urllib.parse import parse_qsl, urlencode
+
+from explorer.charts.exportables import Exportable
+from explorer.charts.marks import Chart
+from explorer.core.errors import InputError
+from explorer.core.lazy import lazy
+from explorer.tabs.files.baskets import reading_code
+from explorer.tabs.files.reading import READING_PARAMETERS, FileReading, read_file
+from explorer.tabs.scatter import thinning_note
+from explorer.tabs.table.state import table_link
+from explorer.tabs.thresholds.data_exports import forecast_exports, pair_exports
+from explorer.tabs.thresholds.pictures import forecast_chart, plane_chart
+from explorer.tabs.thresholds.results import DataResults
+from explorer.tabs.thresholds.snippets import library_snippet, miner_snippets
+from explorer.tabs.thresholds.state import VIEWS, ThresholdsState
+from explorer.tabs.work import DataFile, Work
+
+
+class DataView:
+    def __init__(self, state: ThresholdsState, file: DataFile, work: Work) -> None:
+        self.state, self.file, self.work = state, file, work
+        self.reading = work.result("Reading the file", read_file, file, state.choices())
+
+    @lazy
+    def _results(self) -> DataResults | None:
+        """By the likeliest reading of the file, as an export takes it."""
+        data = self.reading.transactions if self.reading else None
+        return DataResults(self.state, self.file, data, self.work) if data else None
+
+    @property
+    def shown(self) -> DataResults | None:
+        """The page shows no results while it asks how the file is meant."""
+        return self._results if self.reading and self.reading.settled else None
+
+    def content(self) -> dict[str, object]:
+        content = {"has_file": True, "file_reading": self.reading, "views": VIEWS}
+        if not (results := self.shown):
+            return content | {"data": None, "counts": None, "snippets": None}
+        data, plan, counts = results.data, results.plan, results.counts
+        return content | {
+            "data": data,
+            "counts": counts,
+            "top_item": (data.items[data.counts.argmax()], int(data.counts.max())),
+            "thinning": thinning_note(counts.pairs.sizes if counts and counts.pairs else []),
+            "rules_link": self._rules_link(plan.count),
+            "snippets": results.has_support
+            and miner_snippets(plan.n, plan.thresholds, data.item_columns is not None),
+            "table_link": table_link,
+        }
+
+    def _rules_link(self, count: int) -> str:
+        state = self.state
+        source = {"transactions": state.upload} if state.upload else {"example": state.example}
+        shared = *READING_PARAMETERS, "alpha", "min_confidence", "min_lift"
+        settings = {name: text for name, text in parse_qsl(state.query, True) if name in shared}
+        limits = {"min_count": count, "max_length": state.max_length}
+        return f"rules?{urlencode(source | settings | limits, safe=',')}"
+
+    def plots(self) -> list[Chart]:
+        if not (results := self.shown):
+            return []
+        return [_forecast_chart(results) if self.state.view == "forecast" else _plane(results)]
+
+    def _finished(self) -> tuple[FileReading, DataResults]:
+        if not (self.reading and self._results):
+            raise InputError(self.reading.problem if self.reading else "Nothing is ready.")
+        return self.reading, self._results
+
+    def exportables(self) -> dict[str, Exportable]:
+        _, results = self._finished()
+        parts = pair_exports(results, partial(_plane, results))
+        if self.state.view == "forecast":
+            return forecast_exports(results, partial(_forecast_chart, results)) | parts
+        if results.counts and results.counts.why_no_pairs:
+            raise InputError(results.counts.why_no_pairs)
+        return parts
+
+    def python(self) -> str:
+        reading, results = self._finished()
+        is_shuffled = bool(results.counts and results.counts.shuffled)
+        code = reading_code(self.file, reading, is_example=not self.state.upload)
+        return library_snippet(results.plan, code, is_shuffled)
+
+
+def _forecast_chart(results: DataResults) -> Chart:
+    plan, counts, (real, shuffled) = results.plan, results.counts, results.curves
+    chosen = (plan.count, counts.forecasts.returned) if counts else None
+    if shuffled and counts and counts.shuffled:
+        shuffled = shuffled | {plan.count: counts.shuffled}
+    return forecast_chart(real, shuffled, chosen, plan)
+
+
+def _plane(results: DataResults) -> Chart:
+    pairs = results.counts.pairs if results.counts else None
+    return plane_chart(results.plan, pairs.samples if pairs else ())
