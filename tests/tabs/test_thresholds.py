@@ -1,6 +1,8 @@
 import html
 import io
 import re
+import subprocess
+import sys
 import tomllib
 from urllib.parse import parse_qsl
 
@@ -13,11 +15,12 @@ from explorer.data.examples import shop
 from explorer.pages.lessons import BUNDLED
 from explorer.pages.page import build_page
 from explorer.tabs.fields import read_form
+from explorer.tabs.registry import TABS
 from explorer.tabs.thresholds.state import ThresholdsState
 from explorer.tabs.thresholds.view import ThresholdsView
 from explorer.tabs.work import LocalFile
 
-SHOP = ThresholdsView.start
+SHOP = TABS["thresholds"].start
 
 
 def markup(query, path=None):
@@ -210,3 +213,12 @@ def test_the_lessons_answers_are_what_the_page_shows():
         (third, r"nappies ⇒ wipes too little support (\d+?) ?0\."),
     ):
         assert re.search(pattern, text(query))[1] in answers
+
+
+@pytest.mark.slow
+def test_without_data_the_tab_loads_no_pandas():
+    code = (
+        "import sys; from explorer.pages.page import build_page; build_page('thresholds', ''); "
+        "assert not {'pandas', 'scipy.sparse'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

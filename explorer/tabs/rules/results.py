@@ -43,10 +43,10 @@ class RuleResults:
         self.problem = ""
         self.mismatch = ""  # why the added transactions were not used
         self.not_shuffled = ""
-        is_missing = (state.upload and not self.list_file) or (
+        self.is_missing = (state.upload and not self.list_file) or (
             state.transactions and not self.data_file
         )
-        if (file := self.list_file or self.data_file) and not is_missing:
+        if (file := self.list_file or self.data_file) and not self.is_missing:
             self.file = file
             try:
                 self._load()

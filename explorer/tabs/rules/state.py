@@ -13,7 +13,7 @@ from explorer.data.rules.verdicts import (
     UNSURE,
 )
 from explorer.tabs.fields import Choice, Flag, Number, Text, param
-from explorer.tabs.files.reading import ENCODINGS, ReadingState
+from explorer.tabs.files.reading_state import ENCODINGS, ReadingState
 from explorer.tabs.measure_choice import MeasureChoice
 
 VIEWS = {"shortlist": "Shortlist", "tests": "Test each rule"}

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from explorer.tabs.compare.state import compare_link
 from explorer.tabs.files.baskets import reading_code
 from explorer.tabs.files.chooser import file_chooser
 from explorer.tabs.files.examples import EXAMPLES
-from explorer.tabs.files.reading import READING_PARAMETERS
+from explorer.tabs.files.reading_state import READING_PARAMETERS
 from explorer.tabs.files.source import MISSING_FILE
 from explorer.tabs.measure_choice import definitions, label
 from explorer.tabs.rules import loading, sentences
@@ -48,9 +48,7 @@ _SHOP = f"example=shop&{_EXAMPLE_SETTINGS['shop']}"
 
 
 class RulesView(View[RulesState]):
-    title = "Rules"
     state_type = RulesState
-    graphs: ClassVar = {"rules-plot": "The rules on the support-confidence plane"}
 
     @lazy
     def results(self) -> RuleResults:
@@ -189,14 +187,12 @@ class RulesView(View[RulesState]):
         return [plane_chart(judged, selection.ordered)]
 
     def _finished(self) -> tuple[JudgedRules, Selection]:
-        state, results = self.state, self.results
+        results = self.results
         if results.judged and results.selection:
             return results.judged, results.selection
         if problem := results.problem or (results.reading and results.reading.problem):
             raise InputError(problem)
-        if (state.upload and not results.list_file) or (
-            state.transactions and not results.data_file
-        ):
+        if results.is_missing:
             raise InputError(MISSING_FILE)
         needed = "Give n, the number of transactions." if results.listed else "Choose a rule list."
         raise InputError(f"There are no tested rules to export yet. {needed}")

@@ -44,8 +44,8 @@ def forecast_exports(results: DataResults, chart: Callable[[], Chart]) -> dict[s
     guarantee = ""
     if plan.guarantee:
         guarantee = (
-            f" From the guarantee up, $χ²$ is significant at {level_in_use(plan)} for every such rule "
-            f"with $lift ≥ {number(state.min_lift)}$."
+            f" From the guarantee up, $χ²$ is significant at {level_in_use(plan)} "
+            f"for every such rule with $lift ≥ {number(state.min_lift)}$."
         )
     ranges = Math(f"{caption} Low and high bound the 95% range of the rules.")
     return {

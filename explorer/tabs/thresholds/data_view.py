@@ -8,7 +8,8 @@ from explorer.charts.marks import Chart
 from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
 from explorer.tabs.files.baskets import reading_code
-from explorer.tabs.files.reading import READING_PARAMETERS, FileReading, read_file
+from explorer.tabs.files.reading import FileReading, read_file
+from explorer.tabs.files.reading_state import READING_PARAMETERS
 from explorer.tabs.scatter import thinning_note
 from explorer.tabs.table.state import table_link
 from explorer.tabs.thresholds.data_exports import forecast_exports, pair_exports

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.core.limits import MAX_N
 from explorer.data.mining.miners import MINERS, Miner
 from explorer.tabs.fields import Choice, Flag, Number, param
-from explorer.tabs.files.reading import ReadingState
+from explorer.tabs.files.reading_state import ReadingState
 
 MAX_LENGTH = 50
 VIEWS = {"forecast": "Rules by support", "plane": "Pairs on the plane"}

@@ -1,7 +1,7 @@
 """The thresholds tab: how many rules a miner will return, and what its thresholds keep and miss."""
 
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
@@ -12,7 +12,7 @@ from explorer.data.mining.miners import MINERS
 from explorer.tabs.base import View
 from explorer.tabs.files.chooser import file_chooser
 from explorer.tabs.files.examples import EXAMPLES
-from explorer.tabs.files.reading import READING_PARAMETERS
+from explorer.tabs.files.reading_state import READING_PARAMETERS
 from explorer.tabs.files.source import MISSING_FILE, data_file
 from explorer.tabs.thresholds import sentences
 from explorer.tabs.thresholds.exports import plane_exports
@@ -30,10 +30,7 @@ def _opening(example: str) -> str:
 
 
 class ThresholdsView(View[ThresholdsState]):
-    title = "Thresholds"
     state_type = ThresholdsState
-    graphs: ClassVar = {"thresholds-plot": "The rules that the thresholds keep"}
-    start = f"example=shop&{_opening('shop')}"
 
     @lazy
     def _with_data(self) -> "DataView | None":
