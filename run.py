@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+SOLVER = "z3-solver>=5,<6", "python-flint>=0.8,<1"
 
 
 def call(*command: str) -> None:
@@ -33,6 +34,8 @@ def install(requirements: str) -> None:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     pip = PYTHON, "-m", "pip", "--disable-pip-version-check"
     call(*pip, "install", "--quiet", "-r", str(ROOT / requirements))
+    # requirements.txt leaves the solver out wherever it might lack a wheel. The app works without.
+    subprocess.run([*pip, "install", "--only-binary=:all:", *SOLVER], capture_output=True)
     installed.write_bytes(wanted)
 
 

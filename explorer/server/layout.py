@@ -10,7 +10,7 @@ from flask import current_app
 from explorer.pages.page import REGIONS, build_page
 from explorer.pages.rendering import render
 from explorer.server.dash_internals import Markup
-from explorer.server.page_lock import Turn
+from explorer.server.page_lock import PageLock
 from explorer.server.page_work import PageWork
 from explorer.server.upload_routes import find_uploads
 from explorer.tabs.registry import TABS
@@ -43,10 +43,10 @@ def _graphs(tab: str) -> list[html.Div]:
 
 
 def _respond(address: dict[str, Any]) -> list[Any]:
-    tab, query, turn = address["tab"], address["query"], Turn()
-    work = PageWork(str(address.get("asker")), address.get("cancelled", ()), turn.given_up)
+    tab, query, lock = address["tab"], address["query"], PageLock()
+    work = PageWork(str(address.get("asker")), address.get("cancelled", ()), lock.released)
     try:
-        with turn:
+        with lock:
             lessons = current_app.config["LESSONS"]
             page = build_page(tab, query, address["earlier"], find_uploads(query), work, lessons)
     except Exception:
