@@ -41,7 +41,7 @@ class Math(str):
         return [Math(word[0]) for word in re.finditer(pattern, self)]
 
     def typeset(self, words: Callable[[str], str], *, equations: bool) -> str:
-        """As TeX, with ``words`` escaping what is not mathematics."""
+        """Write the text as TeX. ``words`` escapes the parts that are not mathematics."""
 
         def write(match: re.Match[str]) -> str:
             text, tex, mathematics, prose = match.groups()
@@ -77,12 +77,12 @@ def plain(text: str) -> str:
 
 
 def _length(text: str) -> int:
-    """In letters, with a capital counted twice."""
+    """The width of the text in letters, with a capital counted twice."""
     return sum(2 if letter.isupper() else 1 for letter in Math(text).plain)
 
 
 def wrapped(text: str, letters: int) -> Math:
-    """In lines of about so many letters. Mathematics is never broken."""
+    """Break text into lines of about so many letters, but never inside mathematics."""
     lines: list[str] = []
     for given in literal(text).split("\n"):
         lines.append("")
@@ -96,13 +96,13 @@ def wrapped(text: str, letters: int) -> Math:
 
 
 def shortened(text: str, letters: int) -> str:
-    """With its middle left out, because similar names tend to differ at an end."""
+    """Shorten text by leaving out its middle, because similar names tend to differ at an end."""
     whole, half = plain(text), letters // 2
     return text if len(whole) <= letters else f"{whole[:half]}…{whole[1 - half :]}"
 
 
 def formula(text: str) -> str:
-    """A formatted number, to be typeset."""
+    """Mark a formatted number as mathematics."""
     return text if text == UNDEFINED else Math(f"${text}$".replace(" to ", "$ to $"))
 
 

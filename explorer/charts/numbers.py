@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Callable
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from decimal import MAX_EMAX, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from explorer.charts.mathtext import SUPERSCRIPTS, UNDEFINED, formula
+from explorer.core.formulas.exact import Shown
 
 _SMALLEST_P = 1e-300
+_LARGEST_EXPONENT = min(10**12, MAX_EMAX - 1)  # beyond it, a Decimal is only a lower bound
 _RAISE = str.maketrans("0123456789-", SUPERSCRIPTS)
 
 
-def number(value: float | Fraction, digits: int = 4, in_full_below: float = 1e15) -> str:
-    """To so many significant digits, though a whole part is kept whole."""
+def number(value: Shown, digits: int = 4, in_full_below: float = 1e15) -> str:
+    """Write a number with so many significant digits, but never round its whole part."""
+    if isinstance(value, Decimal) and value.is_finite():
+        return _scientific(value, digits)
     x = float(value)
     if math.isnan(x):
         return UNDEFINED
@@ -20,21 +24,24 @@ def number(value: float | Fraction, digits: int = 4, in_full_below: float = 1e15
         return "+∞" if x > 0 else "−∞"
     if x == 0:
         return "0"
-    if 1e-4 <= abs(x) < in_full_below:
-        text = f"{x:,.{max(0, digits - 1 - math.floor(math.log10(abs(x))))}f}"
-        text = text.rstrip("0").rstrip(".") if "." in text else text
-    else:
-        mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
-        text = f"{float(mantissa):g}×10{str(int(exponent)).translate(_RAISE)}"
-    return text.replace("-", "−")
+    if not 1e-4 <= abs(x) < in_full_below:
+        return _scientific(x, digits)
+    text = f"{x:,.{max(0, digits - 1 - math.floor(math.log10(abs(x))))}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
 
 
-def measure_value(value: float | Fraction, fractions: bool = False) -> str:
+def _scientific(x: float | Decimal, digits: int) -> str:
+    if isinstance(x, Decimal) and x.adjusted() > _LARGEST_EXPONENT:
+        return "> 10³⁰⁰" if x > 0 else "< −10³⁰⁰"
+    mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):g}×10{str(int(exponent)).translate(_RAISE)}".replace("-", "−")
+
+
+def measure_value(value: Shown, fractions: bool = False) -> str:
     if fractions and isinstance(value, Fraction) and max(value.as_integer_ratio()) < 10**40:
         return str(value).replace("-", "−")
-    x = float(value)
     # ±1 means entailment or refutation, so a value that only rounds to it says so.
-    text = number(x, 3)
+    text = number(value, 3)
     return f"≈{text}" if text in ("1", "−1") and abs(value) != 1 else text
 
 
@@ -47,7 +54,7 @@ def p_equals(p: float) -> str:
 
 
 def percent(share: float | Fraction) -> str:
-    """Only the whole is 100%: 9,999 of 10,000 is 99.99%."""
+    """Write a share in percent, with enough digits that only 1 shows as 100%."""
     for digits in range(3, 16):
         text = number(100 * share, digits)
         if text != "100" or share == 1:
@@ -72,7 +79,7 @@ def p_between(low: float, high: float) -> str:
 
 
 def number_cell(digits: int = 4) -> Callable[[float], str]:
-    """How a column of numbers is typeset."""
+    """A function that typesets each number of a LaTeX column."""
     return lambda x: formula(number(x, digits))
 
 

@@ -43,7 +43,7 @@ class Solid:
 
 
 class Patch(NamedTuple):
-    """Where the value is no number: undefined, +∞ or −∞."""
+    """The part of the surface on which the value is undefined, +∞ or −∞."""
 
     name: str
     color: str
@@ -58,8 +58,8 @@ class Shading(NamedTuple):
 
 
 def shading(solid: Solid, triangles: Ints) -> Shading:
-    """An undefined table on an edge borrows its neighbours' shade, so that it does not blot out
-    the tables next to it."""
+    """Colour these triangles of the solid. An undefined table on an edge takes the mean shade of
+    its neighbours, so that it does not blot them out."""
     size, undefined = len(solid.values), np.isnan(solid.values)
     clipped = solid.values.clip(solid.scale.low, solid.scale.high)
     known = (~undefined)[triangles].sum(axis=0)
@@ -134,7 +134,7 @@ def _value_on(patch: Patch, solid: Solid) -> float:
 
 
 def _corner_label(at: Floats, corners: Floats, letter: str) -> Note:
-    """In the widest gap between the edges that meet there."""
+    """A corner's letter, placed in the widest gap between the edges that meet there."""
     edges = corners - at[:, None]
     angles = np.sort(np.arctan2(*edges[::-1, np.hypot(*edges) > 1e-6]))
     gaps = np.diff(angles, append=angles[0] + 2 * np.pi)

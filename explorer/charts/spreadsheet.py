@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +105,8 @@ def _write_cell(page: Any, row: int, place: int, value: Any) -> None:
         page.write_string(row, place, plain(value))
     elif value is None or math.isnan(value):
         return
+    elif isinstance(value, Decimal):  # beyond the range of a spreadsheet's numbers
+        page.write_string(row, place, f"{value:.15e}")
     elif math.isinf(value):
         page.write_string(row, place, "+∞" if value > 0 else "−∞")
     else:

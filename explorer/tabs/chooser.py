@@ -24,7 +24,7 @@ from explorer.tabs.measure_choice import (
 
 _SLIDER_STEPS = 100
 _GLANCE_N = 6
-_STANDING = "proved", "searched"
+_NOT_REFUTED = "proved", "searched"
 
 
 class Slider(NamedTuple):
@@ -57,7 +57,7 @@ class Chooser:
 
 
 def settings_of(measures: Sequence[Measure], given: Sequence[Setting]) -> list[Setting]:
-    """One for each parameter of the measures, with a range that holds its value."""
+    """A setting for each parameter of the measures, with a range widened to hold its value."""
     known = {setting.name: setting for setting in given}
     values = dict(parameter for measure in measures for parameter in measure.parameters)
     settings = (known.get(name, Setting(name, value)) for name, value in values.items())
@@ -92,11 +92,11 @@ def chooser(state: MeasureChoice) -> Chooser:
 
 
 def offered_forms(measure_form: MeasureForm) -> dict[str, str]:
-    """A normalization scales the two signs of a confirmation measure, so others get none."""
+    """The normalizations to offer. They mean something only for a measure with the sign of k."""
     measure = measure_form.measure
     if measure.key == TYPED:
         meaningful = (
-            quick_verdict("confirmation", MeasureForm(measure), _GLANCE_N).status in _STANDING
+            quick_verdict("confirmation", MeasureForm(measure), _GLANCE_N).status in _NOT_REFUTED
         )
     else:
         meaningful = measure.normalizable
@@ -122,7 +122,7 @@ def _group(title: str, options: Sequence[Markup]) -> Markup:
 
 @lru_cache(maxsize=256)
 def measure_options(chosen: str, typed: tuple[str, ...]) -> Markup:
-    """Written here, and once, because every answer of three tabs holds this long list."""
+    """The <option>s of all measures. They are cached, since three tabs send them in every page."""
     groups = [
         _group(title, [_option(m, chosen) for m in MEASURES.values() if m.group == group])
         for group, title in GROUPS.items()
@@ -136,7 +136,7 @@ def measure_options(chosen: str, typed: tuple[str, ...]) -> Markup:
 
 @cache
 def list_options() -> Markup:
-    """For a MeasureList: also the normalized rivals, and each group as a whole."""
+    """The <option>s of a MeasureList, which also offers normalized rivals and whole groups."""
     option = Markup('<option value="{}">{}</option>')
     forms = [MeasureForm(measure, form) for measure in RIVALS for form in NORMALIZATIONS]
     normalized = [option.format(list_key(f.measure.key, f.form), f.name) for f in forms]

@@ -133,7 +133,7 @@ class TypedFormula(State):
     parameters: tuple[Setting, ...] = param(Settings("Parameters"), ())
 
     def measure_of(self, key: str, suffix: str = "") -> Measure:
-        """``suffix`` says whose parameters a catalogue measure takes: "2" for the second's."""
+        """The measure with this key. One of the catalogue takes ``parameters`` + ``suffix``."""
         if key not in MEASURES:
             suffix = "2" if key == SECOND_TYPED else ""
         values = {own.name: own.value for own in getattr(self, f"parameters{suffix}")}
@@ -147,7 +147,7 @@ class TypedFormula(State):
         return typed_measure(text, "" if self.joint_problem(suffix) else otherwise, name, values)
 
     def joint_problem(self, suffix: str = "") -> str:
-        """Two formulas that are each within the limits may pass them together."""
+        """A message if the two branches of a formula exceed a limit only together, else ""."""
         try:
             typed_measure(
                 getattr(self, f"formula{suffix}"), getattr(self, f"disconfirmation{suffix}")
@@ -258,7 +258,7 @@ def label(measure_form: MeasureForm) -> Math:
 
 
 def symbol(measure_form: MeasureForm) -> Markup:
-    """As on the slides: D with the subscript N for D under Nicod."""
+    """The short name as HTML, such as D with the subscript N for D under Nicod."""
     name = Markup.escape(measure_form.measure.name)
     if measure_form.form == RAW:
         return name
@@ -266,7 +266,7 @@ def symbol(measure_form: MeasureForm) -> Markup:
 
 
 def definitions(measure_forms: Iterable[MeasureForm], free: str = "") -> Math:
-    """To end a caption: each typed formula, and the value of each parameter but ``free``."""
+    """A sentence that gives each typed formula, and the value of each parameter but ``free``."""
     clauses = []
     for measure in dict.fromkeys(measure_form.measure for measure_form in measure_forms):
         name = label(MeasureForm(measure))

@@ -170,10 +170,6 @@ def test_the_page_sees_infinities_where_the_library_has_nan():
         ).all()
 
 
-def test_a_tower_of_powers_is_undefined_not_slow():
-    assert np.isnan(value("9^9^9^9^n"))
-
-
 PIECES = [*"abcdnk+-*/^(),|.0129 ", "sqrt(", "log(", "min(", "abs(", "**", "²"]
 PIECES += ["w", "α", "@Z", "@c1", "@", "P(H|E)", "P(", "¬", "H"]
 

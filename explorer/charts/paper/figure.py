@@ -84,12 +84,12 @@ def write_figure(part: Figure, paper: Paper, link: str, extension: str, target: 
 
 
 def print_style(paper: Paper) -> Any:
-    """matplotlib's settings are global, so one process must draw one figure at a time."""
+    """A context with the print settings. They are global, so draw one figure at a time."""
     return matplotlib.style.context(["default", _STYLE | {"font.size": _SIZES[paper.size].points}])
 
 
 def _panel_height(chart: Chart, paper: Paper) -> float:
-    """Taller than usual where a line of text for each name or end label needs it."""
+    """A panel's height in inches, with room for a line of text for each name or end label."""
     size = _SIZES[paper.size]
     if paper.size == "slide":
         return size.panel_height
@@ -213,7 +213,7 @@ def _ticks(drawn: Any, axis: Axis, width: float) -> None:
 
 
 def _add_legend(drawing: figure.Figure, entries: dict[str, Any], beside: bool, grow: bool) -> None:
-    """Outside the axes, where it covers nothing, in as many columns as fit."""
+    """Put the legend outside the axes, in as many columns as fit."""
     handles, labels = list(entries.values()), list(entries)
     if beside:
         drawing.legend(handles, labels, loc="outside right center")

@@ -20,7 +20,7 @@ _BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 0.4
 
 
 def close_up_lines(within: Artist) -> None:
-    """STIX asks for lines far enough apart for displayed mathematics."""
+    """Tighten the line spacing, which the STIX font sets wide enough for displayed formulas."""
     for text in within.findobj(Text):
         if "\n" in text.get_text():
             text.set_linespacing(1.15)

@@ -76,7 +76,8 @@ def typeset(text: str) -> str:
 
 
 class Painter:
-    """``legend`` collects what was labelled, and ``floating`` the notes that must stay inside."""
+    """Draws one chart. ``legend`` collects its labelled marks, and ``floating`` the notes that must
+    be moved inside the axes once the layout is known."""
 
     def __init__(self, axes: Axes, chart: Chart, grey: bool) -> None:
         self.axes, self.chart, self.grey = axes, chart, grey
@@ -91,7 +92,7 @@ class Painter:
                 self.legend[typeset(wrapped(label, 54))] = drawn
 
     def end_label(self, line: Line, height: float) -> None:
-        """Beside the plot, at that share of its height, with a thread to the line's end."""
+        """Label a line beside the plot, at that share of its height, with a thread to its end."""
         known = np.flatnonzero(np.isfinite(np.asarray(line.y, dtype=float)))
         text = typeset(shortened(line.end_label, 24))
         self.axes.text(1.04, height, text, transform=self.axes.transAxes, va="center")

@@ -11,7 +11,7 @@ from explorer.charts.tex.text import ems, lines, words
 
 
 class Room(NamedTuple):
-    """In points, the least that two-column article on A4, IEEEtran, acmart or beamer offer."""
+    """The room for a table, in points: the least of A4 article, IEEEtran, acmart and beamer."""
 
     width: float
     height: float
@@ -77,11 +77,11 @@ class Block:
 
     @cached_property
     def wraps(self) -> bool:
-        """Rows then stand a little apart, so that one can see where each ends."""
+        """Whether any cell wraps. Rows are then set further apart, to show where each ends."""
         return any(c.unwrapped > w for c, w in zip(self.columns, self.widths, strict=True))
 
     def height(self, texts: Sequence[str]) -> float:
-        """Of a row of these texts, in lines."""
+        """The height of a row of these texts, in lines."""
         return (0.25 if self.wraps else 0) + max(
             1 if ems(text) <= width else len(lines(text, width))
             for text, width in zip(texts, self.widths, strict=True)
@@ -89,7 +89,7 @@ class Block:
 
 
 def _block(columns: Sequence[SetColumn], room: Room) -> Block:
-    """Spare width goes to cells, the easiest to unwrap first; then to headings; then to gaps."""
+    """Share out the spare width: first to cells that need least, then to headings and gaps."""
     slack, widths = _slack(columns, room), [column.least for column in columns]
     for wishes in [c.unwrapped for c in columns], [ems(c.heading) for c in columns]:
         short = [place for place, wish in enumerate(wishes) if wish > widths[place]]
@@ -103,7 +103,7 @@ def _block(columns: Sequence[SetColumn], room: Room) -> Block:
 
 
 def _folded(columns: Sequence[SetColumn], room: Room) -> list[Block]:
-    """As few blocks as will do, about equal in columns. Each repeats the first column."""
+    """Split the columns evenly into as few blocks as fit. Each repeats the first column."""
     first, *others = columns
 
     def fold(most: int) -> list[list[SetColumn]]:

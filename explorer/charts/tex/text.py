@@ -72,7 +72,7 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=2**14, typed=True)
 def ems(text: str) -> float:
-    """The width on one line, or a little more."""
+    """An upper estimate of the text's width on one line, in ems."""
     width = sum(_EMS.get(unicodedata.normalize("NFD", x)[0], _WIDEST) for x in plain(text))
     if isinstance(text, Math):
         mathematics = "".join(text.split("$")[1::2])

@@ -50,7 +50,7 @@ def _referred_to(key: str) -> Measure:
 
 
 def _assembled(key: str, name: str, cases: tuple[Case, ...], **description: Any) -> Measure:
-    """A measure shares the parameters of those that it names, as it does α and β with c₁."""
+    """Build a measure. It inherits the parameters of those that it names: @c1 brings α and β."""
     uses = {own: _referred_to(own) for case in cases for own in case.parsed.references}
     names = [own for case in cases for own in case.parsed.parameters]
     names += [own for measure in uses.values() for own, _ in measure.parameters]
@@ -113,7 +113,7 @@ def typed_measure(
     name: str = "",
     parameters: Mapping[str, Fraction | float] = MappingProxyType({}),
 ) -> Measure:
-    """For the page: a parameter without a value is ½, and a value without a use is ignored."""
+    """Like `formula`, but lenient: a missing parameter is ½, and an unused one is ignored."""
     return _typed(formula, disconfirmation, name).with_parameters(parameters)
 
 

@@ -1,4 +1,4 @@
-"""What a measure is: formulas as written, and the one tree that they expand to.
+"""The definition of a measure: its formulas as written, and the one tree that they expand to.
 
 That tree has only cells, n, k and numbers as leaves. Beside arithmetic it has two choices:
 ``by_sign(p, q)`` is p if k ≥ 0, q if k < 0 and undefined on a degenerate table, and
@@ -136,7 +136,7 @@ class Measure:
         )
 
     def branch_at(self, at: exact.Point) -> Node:
-        """The tree with every choice made for this table."""
+        """The tree with each by_sign and if_zero replaced by the branch that this table takes."""
 
         def choose(node: Node) -> Node:
             match node.symbol, node.operands:
@@ -146,15 +146,14 @@ class Measure:
                     return choose(then if exact.compiled(test)(at) == 0 else otherwise)
             return Node(node.symbol, tuple(map(choose, node.operands)))
 
-        with exact.precision():
-            return choose(self.tree)
+        return choose(self.tree)
 
     @lazy
     def exact_value(self) -> Callable[[exact.Point], exact.Exact]:
         return exact.compiled(self.tree)
 
     def float_values(self, variables: Mapping[str, Floats]) -> Floats:
-        """The value on every table, nan where it divides by 0."""
+        """The value on every table in floats, with nan where the formula divides by 0."""
         return floating.without_infinities(floating.evaluate(self.tree, variables))
 
     def __getstate__(self) -> dict[str, Any]:
@@ -166,7 +165,7 @@ class Measure:
 
 
 def numeral(value: Fraction) -> str:
-    """Exactly: as a decimal if a float prints it so, else as a fraction."""
+    """Write a fraction exactly: as a decimal where a short one equals it, else as p/q."""
     decimal = Decimal(repr(float(value))).normalize()
     return format(decimal, "f") if Fraction(decimal) == value else str(value)
 

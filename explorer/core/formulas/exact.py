@@ -1,42 +1,53 @@
 """Evaluate a formula on one table without letting rounding decide anything.
 
-Rational formulas are computed in exact fractions. A root, a logarithm or a huge power moves to
-256-bit floats, where values that agree to 160 bits count as equal. x/0 and log 0 are ±infinity and
-0/0 is nan, so that a measure which is infinite at entailment can still be ranked.
+A value is a fraction, an `Irrational`, or one of the floats ±inf and nan. x/0 and log 0 are
+±infinity and 0/0 is nan, so that a measure which is infinite at entailment can still be ranked.
+A comparison is certain or open, and a value that depends on an open one is nan.
 """
 
 import math
 import operator
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import nullcontext
+from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
+from numbers import Integral
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
-import gmpy2
-from gmpy2 import mpfr, mpq
-
+from explorer.core.formulas.irrational import (
+    PRECISIONS,
+    Irrational,
+    interval,
+    rational_log,
+    rational_root,
+    term,
+)
 from explorer.core.formulas.parser import Node
 from explorer.core.formulas.tokens import VARIABLES
 
-Exact: TypeAlias = Any  # gmpy2's mpq or mpfr; it ships no types
+Exact: TypeAlias = Any  # int, Fraction, Irrational, or a float that is not finite
 Point: TypeAlias = tuple[Exact, ...]  # the values of VARIABLES, in that order
+Shown: TypeAlias = Fraction | float | Decimal  # a Decimal only beyond the range of floats
 
-NAN = mpfr("nan")
-ZERO = mpq(0)
-_INFINITY = mpfr("inf")
-_TIE = mpfr(2) ** -160
-_LARGEST_EXACT_POWER_BITS = 512
+NAN = math.nan
+ZERO = 0
+_HALF = Fraction(1, 2)
+_LARGEST_EXACT_POWER_BITS = 4096
+_FLOAT_RANGE = Decimal("1e-300"), Decimal("1e300")
 
 
-def precision() -> AbstractContextManager[Any]:
-    """The context in which compiled formulas must run."""
-    context: AbstractContextManager[Any] = gmpy2.context(precision=256, emax=2**16, emin=-(2**16))
-    return context
+def precision() -> Any:
+    return nullcontext(SimpleNamespace(inexact=False, overflow=False, underflow=False))
+
+
+def tied(x: Exact, y: Exact) -> bool:
+    return compare(x, y) == 0
 
 
 def point(cells: Sequence[Any]) -> Point:
-    a, b, c, d = map(mpq, cells)
+    a, b, c, d = (int(cell) if isinstance(cell, Integral) else Fraction(cell) for cell in cells)
     return a, b, c, d, a + b + c + d, a * d - b * c
 
 
@@ -46,83 +57,195 @@ def is_degenerate(at: Sequence[Any]) -> bool:
 
 
 def is_finite(value: Exact) -> bool:
-    return type(value) is mpq or bool(gmpy2.is_finite(value))
+    return type(value) is not float
 
 
-def tied(x: Exact, y: Exact) -> bool:
-    if x == y:
-        return True
-    return not (type(x) is mpq and type(y) is mpq) and bool(abs(x - y) < abs(x) * _TIE)
+def is_undefined(value: Exact) -> bool:
+    return type(value) is float and math.isnan(value)
+
+
+def sign(x: Exact) -> int | None:
+    """−1, 0 or 1 if that is certain; None if x is undefined or cannot be told from 0."""
+    if type(x) is float:
+        return None if math.isnan(x) else 1 if x > 0 else -1
+    if type(x) is not Irrational:
+        return int(x.numerator > 0) - int(x.numerator < 0)
+    for digits in PRECISIONS:
+        low, high = interval(x, digits)
+        if low > 0 or high < 0:
+            return 1 if low > 0 else -1
+    return None
 
 
 def compare(x: Exact, y: Exact) -> int | None:
-    """The sign of x − y, or None if either is undefined."""
-    if x != x or y != y:
-        return None
-    if tied(x, y):
-        return 0
-    return 1 if x > y else -1
+    """The sign of x − y if that is certain; None if either is undefined or the order is open."""
+    return 0 if type(x) is float and x == y else sign(add(x, -y))
+
+
+def to_float(value: Exact) -> float:
+    """The nearest float, which is infinite for a finite value beyond 10^308."""
+    try:
+        return float(_to_decimal(value) if type(value) is Irrational else value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 def to_python(value: Exact) -> Fraction | float:
-    if not abs(value) < 1e300:
-        return math.nan
-    if type(value) is mpq:
-        return Fraction(int(value.numerator), int(value.denominator))
-    rounded = float(value)
-    if abs(rounded) == 1 and not tied(abs(value), mpq(1)):
+    """A Fraction if the value is rational, else a float. x/0 is nan."""
+    if type(value) is not Irrational:
+        return Fraction(value) if is_finite(value) else math.nan
+    rounded = to_float(value)
+    if abs(rounded) == 1 and (side := compare(value, int(rounded))):
         # ±1 is what a normalized measure reaches at entailment, so rounding must not give it.
-        return math.nextafter(rounded, 0 if abs(value) < 1 else 2 * rounded)
+        return math.nextafter(rounded, side * math.inf)
     return rounded
 
 
-def to_extended(value: Exact) -> Fraction | float:
-    """Like ``to_python``, but an infinity stays one."""
-    return to_python(value) if is_finite(value) else float(value)
+def to_extended(value: Exact) -> Shown:
+    """Like ``to_python``, but x/0 is ±infinity, and a value that no float holds is a Decimal."""
+    if not is_finite(value):
+        return float(value)
+    rounded = _to_decimal(value)
+    if rounded and not _FLOAT_RANGE[0] < rounded.copy_abs() < _FLOAT_RANGE[1]:
+        return rounded
+    return to_python(value)
 
 
-def _add(x: Exact, y: Exact) -> Exact:
-    total = x + y
-    return total if type(total) is mpq or not tied(x, -y) or not is_finite(x) else ZERO
+def _to_decimal(value: Exact) -> Decimal:
+    """The end nearer to 0 of the first interval that is as narrow as floats are fine."""
+    for digits in PRECISIONS:
+        low, high = interval(value, digits)
+        if float(low) == float(high) != 0:
+            break
+    if low > 0 or high < 0:
+        return low if low > 0 else high
+    return Decimal(0 if float(high) - float(low) < 1e-30 else "nan")
 
 
-def _divide(x: Exact, y: Exact) -> Exact:
-    return x / y if y != 0 else x * _INFINITY
+def _outline(x: Exact) -> float:
+    """x if it is not finite, else its sign, which is all that matters beside an infinity."""
+    own = x if type(x) is float else sign(x)
+    return NAN if own is None else float(own)
+
+
+def add(x: Exact, y: Exact) -> Exact:
+    if type(x) is float or type(y) is float:
+        return sum(own for own in (x, y) if type(own) is float)
+    return x + y
+
+
+def _multiply(x: Exact, y: Exact) -> Exact:
+    if type(x) is float or type(y) is float:
+        return _outline(x) * _outline(y)
+    if type(x) is not Irrational or type(y) is not Irrational:
+        return x * y
+    match x.as_power(), y.as_power():
+        case (p, int(first), exponent), (q, int(second), other) if exponent == other:
+            return _power(first * second, exponent) * (p * q)
+    return term("*", *sorted((x, y), key=hash))
+
+
+def divide(x: Exact, y: Exact) -> Exact:
+    if type(y) is float:
+        return ZERO if is_finite(x) and not math.isnan(y) else NAN
+    if type(x) is float or not sign(y):
+        return _outline(x) * (_outline(y) or 1) * math.inf
+    if type(y) is not Irrational:
+        return x * Fraction(1, y) if type(x) is Irrational else Fraction(x, y)
+    if type(x) is Irrational and (ratio := x.ratio_to(y)) is not None:
+        return ratio
+    if (power := y.as_power()) and type(power[1]) is int:
+        return _multiply(x, divide(_power(power[1], -power[2]), power[0]))
+    return term("/", x, y) if x != 0 else ZERO
 
 
 def _power(x: Exact, y: Exact) -> Exact:
-    if x == 0 and y < 0:
-        return _INFINITY
-    if type(x) is mpq and type(y) is mpq and y.denominator == 1:
+    if is_undefined(x) or is_undefined(y):
+        return NAN
+    if y == 0 or x == 1:
+        return 1
+    of_x = sign(x)
+    if type(y) is float:
+        size = compare(absolute(x), 1)
+        return NAN if size is None else _exp(size * y) if size else 1
+    is_whole = type(y) is not Irrational and y.denominator == 1
+    if of_x is None:  # even so, a small whole power of x has a value
+        return reduce(_multiply, [x] * int(y)) if is_whole and 0 < y <= 8 else NAN
+    if of_x < 0:
+        return (-1 if y % 2 else 1) * _power(-x, y) if is_whole else NAN
+    if of_x == 0 or type(x) is float:
+        return _exp(_multiply(_log(x), y))
+    return _positive_power(x, y)
+
+
+def _positive_power(x: Exact, y: Exact) -> Exact:
+    if type(x) is Irrational:
+        if (power := x.as_power()) and type(y) is not Irrational:
+            coefficient, base, exponent = power
+            return _multiply(_power(coefficient, y), _power(base, exponent * y))
+    elif type(y) is not Irrational:
         bits = x.numerator.bit_length() + x.denominator.bit_length()
-        if bits * abs(y) <= _LARGEST_EXACT_POWER_BITS:
-            return x ** int(y)
-    return mpfr(x) ** mpfr(y)
+        if bits * max(abs(y.numerator), y.denominator) <= _LARGEST_EXACT_POWER_BITS:
+            return Fraction(x) ** int(y) if y.denominator == 1 else rational_root(x, y)
+    return term("^", x, y)
 
 
-def _logarithm(function: Callable[[Exact], Exact]) -> Callable[[Exact], Exact]:
-    return lambda x: ZERO if tied(x, mpq(1)) else function(x)
+def _log(x: Exact) -> Exact:
+    if (of_x := sign(x)) != 1:
+        return -math.inf if of_x == 0 else NAN
+    if type(x) is not Irrational:
+        return x if type(x) is float else rational_log(x)
+    if power := x.as_power():
+        return add(_log(power[0]), _multiply(power[2], _log(power[1])))
+    return term("log", x)
 
 
-def _extreme(choose: Callable[[Sequence[Exact]], Exact]) -> Callable[..., Exact]:
-    return lambda *values: NAN if any(x != x for x in values) else choose(values)
+def _exp(x: Exact) -> Exact:
+    if type(x) is float:
+        return ZERO if x < 0 else x
+    return term("exp", x) if x != 0 else 1
+
+
+def _tanh(x: Exact) -> Exact:
+    if sign(x) == -1:
+        return -_tanh(-x)
+    return add(1, divide(-2, add(_exp(_multiply(2, x)), 1)))
+
+
+def absolute(x: Exact) -> Exact:
+    of_x = sign(x)
+    return _larger(x, -x) if of_x is None else -x if of_x < 0 else x
+
+
+def _larger(x: Exact, y: Exact) -> Exact:
+    order = compare(x, y)
+    if order is None:
+        return NAN if is_undefined(x) or is_undefined(y) else term("max", x, y)
+    return x if order >= 0 else y
 
 
 OPERATIONS: dict[str, Callable[..., Exact]] = {
-    "+": _add,
-    "-": lambda x, y: _add(x, -y),
-    "*": operator.mul,
-    "/": _divide,
+    "+": add,
+    "-": lambda x, y: add(x, -y),
+    "*": _multiply,
+    "/": divide,
     "^": _power,
     "neg": operator.neg,
-    "sqrt": gmpy2.sqrt,
-    "log": _logarithm(gmpy2.log),
-    "log2": _logarithm(gmpy2.log2),
-    "log10": _logarithm(gmpy2.log10),
-    "abs": abs,
-    "min": _extreme(min),
-    "max": _extreme(max),
+    "sqrt": lambda x: _power(x, _HALF),
+    "log": _log,
+    "log2": lambda x: divide(_log(x), _log(2)),
+    "log10": lambda x: divide(_log(x), _log(10)),
+    "exp": _exp,
+    "tanh": _tanh,
+    "sign": lambda x: NAN if (own := sign(x)) is None else own,
+    "abs": absolute,
+    "min": lambda *values: -reduce(_larger, (-x for x in values)),
+    "max": lambda *values: reduce(_larger, values),
 }
+
+
+def constant(text: str) -> Exact:
+    return int(text) if text.isdigit() else Fraction(text)
 
 
 @lru_cache(maxsize=1024)
@@ -131,8 +254,8 @@ def compiled(node: Node) -> Callable[[Point], Exact]:
     if not node.operands:
         if node.symbol in VARIABLES:
             return operator.itemgetter(VARIABLES.index(node.symbol))
-        constant = mpq(Fraction(node.symbol))
-        return lambda _: constant
+        number = constant(node.symbol)
+        return lambda _: number
     operands = [compiled(operand) for operand in node.operands]
     if node.symbol == "by_sign":
         up, down = operands
@@ -141,7 +264,4 @@ def compiled(node: Node) -> Callable[[Point], Exact]:
         test, then, otherwise = operands
         return lambda at: (then if test(at) == 0 else otherwise)(at)
     operation = OPERATIONS[node.symbol]
-    if len(operands) == 2:
-        left, right = operands
-        return lambda at: operation(left(at), right(at))
     return lambda at: operation(*[operand(at) for operand in operands])

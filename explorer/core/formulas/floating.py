@@ -19,7 +19,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "-": lambda x, y: difference(x, y),
     "*": np.multiply,
     "/": lambda x, y: np.divide(x, y + 0.0),  # −0.0 + 0.0 is 0.0, so x/0 has the sign of x
-    "^": lambda x, y: np.power(x + 0.0, y),
+    "^": lambda x, y: _power(x, y),
     "neg": lambda x: 0.0 - x,
     "sqrt": np.sqrt,
     "log": np.log,
@@ -36,6 +36,12 @@ def difference(x: Floats, y: Floats) -> Floats:
     """x − y, and exactly 0 where the two differ by rounding alone."""
     result = x - y
     return np.where(np.abs(result) < _NOISE * np.abs(x), 0.0, result)
+
+
+def _power(x: Floats, y: Floats) -> Floats:
+    """Unlike in IEEE 754, nan⁰, 1^nan and the roots of −inf have no value."""
+    undefined = np.isnan(x) | np.isnan(y) | (np.isneginf(x) & (y != np.floor(y)))
+    return np.where(undefined, np.nan, np.power(x + 0.0, y))
 
 
 def are_degenerate(variables: Mapping[str, Floats]) -> Mask:

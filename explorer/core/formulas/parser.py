@@ -51,7 +51,7 @@ def read_formula(text: str, declared: Collection[str] = ()) -> ParsedFormula:
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula may have {MAX_LENGTH} characters; this one has {len(text)}.")
-    parser = _Parser(text, tokenize(text, declared))
+    parser = Parser(text, tokenize(text, declared))
     return ParsedFormula(
         parser.whole(),
         tuple(dict.fromkeys(t.text for t in parser.tokens if t.kind == "parameter")),
@@ -71,7 +71,9 @@ def _doubtful_letters(text: str, tokens: list[Token]) -> Iterator[str]:
             yield f"In {original}, a is read as the premise and b as the conclusion, not as cells."
 
 
-class _Parser:
+class Parser:
+    """Recursive descent over the tokens. The grammar of claims extends it."""
+
     def __init__(self, text: str, tokens: list[Token]) -> None:
         self.text = text
         self.tokens = tokens
@@ -90,11 +92,11 @@ class _Parser:
     def next(self) -> Token:
         return self.tokens[self.position]
 
-    def _take(self) -> Token:
+    def take(self) -> Token:
         self.position += 1
         return self.tokens[self.position - 1]
 
-    def _refuse_next(self, expected: str) -> NoReturn:
+    def refuse_next(self, expected: str) -> NoReturn:
         token = self.next
         if token.text == ",":
             self._refuse(token.place, "a comma belongs only in min and max. Write 0.5 with a point")
@@ -117,15 +119,15 @@ class _Parser:
                 costly[MAX_COSTLY].place,
                 f"a formula may have {MAX_COSTLY} roots, logarithms and powers other than 2 and 3",
             )
-        tree = self._sum()
+        tree = self.sum()
         if self.next.kind != "end":
-            self._refuse_next("one of + - * / ^ or the end")
+            self.refuse_next("one of + - * / ^ or the end")
         return tree
 
-    def _sum(self) -> Node:
+    def sum(self) -> Node:
         tree = self._product()
         while self.next.text in ("+", "-"):
-            tree = Node(self._take().text, (tree, self._product()))
+            tree = Node(self.take().text, (tree, self._product()))
         return tree
 
     def _product(self) -> Node:
@@ -134,7 +136,7 @@ class _Parser:
         while self.next.text in ("*", "/"):
             before = self.tokens[self.position - 1]
             after_number = before.kind == "number" and self.position == first + 1
-            operator = self._take()
+            operator = self.take()
             number_follows = self.next.kind == "number"
             operand = self._signed(dividing=operator.text == "/")
             if operator.text == "/" and after_number and number_follows and operand.symbol == "*":
@@ -143,7 +145,7 @@ class _Parser:
         return tree
 
     def _signed(self, dividing: bool = False) -> Node:
-        sign = self._take().text if self.next.text in ("+", "-") else "+"
+        sign = self.take().text if self.next.text in ("+", "-") else "+"
         tree = self._side_by_side(dividing)
         return Node("neg", (tree,)) if sign == "-" else tree
 
@@ -167,13 +169,13 @@ class _Parser:
         return token.text in _CLOSERS and not (token.text == "|" and self.open[-1:] == ["|"])
 
     def _power(self) -> Node:
-        base = self._atom()
+        base = self.atom()
         if self.next.text != "^":
             return base
-        self._enter(self._take())
+        self._enter(self.take())
         negative = self.next.text == "-"
         if negative:
-            self._take()
+            self.take()
         first = self.position
         exponent = self._power()
         self.open.pop()
@@ -185,42 +187,42 @@ class _Parser:
             )
         return Node("^", (base, Node("neg", (exponent,)) if negative else exponent))
 
-    def _atom(self) -> Node:
+    def atom(self) -> Node:
         token = self.next
         if token.kind == "number":
             if len(token.text) > MAX_DIGITS:
                 self._refuse(token.place, f"a number may have {MAX_DIGITS} digits")
-            return Node(self._take().text)
+            return Node(self.take().text)
         if token.text in FUNCTIONS:
             return self._call()
         if token.kind in _LEAVES:
-            return Node(self._take().text)
+            return Node(self.take().text)
         if token.text in _CLOSERS:
-            (inside,) = self._bracketed(several=False)
+            (inside,) = self.bracketed(several=False)
             return Node("abs", (inside,)) if token.text == "|" else inside
-        return self._refuse_next("a letter, a number or a bracket")
+        return self.refuse_next("a letter, a number or a bracket")
 
     def _call(self) -> Node:
-        name = self._take()
+        name = self.take()
         if self.next.text not in ("(", "[", "{"):
-            self._refuse_next(f"the bracket of {name.text}(…)")
+            self.refuse_next(f"the bracket of {name.text}(…)")
         several = name.text in ("min", "max")
-        operands = self._bracketed(several)
+        operands = self.bracketed(several)
         if several and len(operands) < 2:
             self._refuse(name.place, f"{name.text} needs two or more values, separated by commas")
         return Node("log" if name.text == "ln" else name.text, operands)
 
-    def _bracketed(self, several: bool) -> tuple[Node, ...]:
-        opener = self._take()
+    def bracketed(self, several: bool) -> tuple[Node, ...]:
+        opener = self.take()
         self._enter(opener)
-        operands = [self._sum()]
+        operands = [self.sum()]
         while several and self.next.text in (",", ";"):
-            self._take()
-            operands.append(self._sum())
+            self.take()
+            operands.append(self.sum())
         if self.next.text != _CLOSERS[opener.text]:
-            self._refuse_next(
+            self.refuse_next(
                 f"the “{_CLOSERS[opener.text]}” that closes character {opener.place + 1}"
             )
-        self._take()
+        self.take()
         self.open.pop()
         return tuple(operands)

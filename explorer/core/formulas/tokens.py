@@ -53,12 +53,12 @@ def refuse(text: str, place: int, reason: str) -> NoReturn:
 
 
 def is_own_word(word: str) -> bool:
-    """Whether the word already has a meaning, as cells and functions side by side."""
+    """Whether the word consists only of the names of cells and functions, as "ad" does."""
     return not _OWN_NAME.sub("", word)
 
 
 def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
-    """``declared`` are parameters beyond those that a single small letter or a Greek one names."""
+    """Small and Greek letters are parameters anyway; ``declared`` lists any further names."""
     parameters = sorted({*declared, *GREEK, *_PARAMETER_LETTERS}, key=len, reverse=True)
     words = "|".join(name for name in parameters if len(name) > 1)
     letters = "".join(name for name in parameters if len(name) == 1)
@@ -112,7 +112,7 @@ def _advice(word: str) -> str:
 
 
 def _probability(match: re.Match[str]) -> str:
-    """In one spelling: capitals, ¬ and ∧."""
+    """Rewrite a probability in the standard spelling, with capitals, ¬ and ∧."""
     inside = match[0][match[0].index("(") + 1 : -1]
     sides = inside.replace("not ", "¬").replace("∣", "|").split("|")
     if len(sides) > 2 or not all(re.fullmatch(_EVENTS, side) for side in sides):

@@ -1,5 +1,6 @@
 """Which known measures rank tables most nearly as a given one does."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ _TIE = 1e-12  # floats this close, relative to their size, differ by rounding al
 
 @dataclass(frozen=True)
 class Agreement:
-    """Over all pairs of tables on which both functions have a value."""
+    """How two measures rank the pairs of tables on which both have a value."""
 
     measure_form: MeasureForm
     pairs: int
@@ -28,7 +29,7 @@ class Agreement:
 def nearest_measures(
     measure_form: MeasureForm, tables: Table | None = None, count: int = 5
 ) -> list[Agreement]:
-    """By Kendall's τ-b, over arrays of tables, or else exactly over all up to ``SMALL_N``.
+    """The known measures with the highest Kendall's τ-b, on ``tables`` or on all small ones.
 
     A measure that gives every table the same value has no τ, and is left out.
     """
@@ -51,28 +52,42 @@ def nearest_measures(
 
 
 def _without_rounding(values: Floats) -> Floats:
-    """Ranks, in which values that differ by rounding alone tie."""
+    """Rank floats so that those which differ by rounding alone share a rank."""
     distinct, places = np.unique(values, return_inverse=True)
     rises = ~np.isclose(distinct[1:], distinct[:-1], rtol=_TIE, atol=0)
     return np.where(np.isnan(values), np.nan, np.cumsum(np.append(0, rises))[places])
 
 
 def _agreement(measure_form: MeasureForm, first: Floats, second: Floats) -> Agreement | None:
-    from scipy.stats import kendalltau
-
     defined = ~np.isnan(first + second)
     x, y = (rank[defined].astype(np.int64) for rank in (first, second))
     pairs = len(x) * (len(x) - 1) // 2
     tied_x, tied_y, tied_both = map(_tied_pairs, (x, y, (x << 32) + y))
     if pairs in (tied_x, tied_y):
         return None
-    tau = float(kendalltau(x, y, method="asymptotic" if len(x) > 2 else "exact").statistic)
-    untied = pairs - tied_x - tied_y + tied_both
-    alike_less_opposite = tau * (pairs - tied_x) ** 0.5 * (pairs - tied_y) ** 0.5
-    opposite = round((untied - alike_less_opposite) / 2)
+    opposite = _inversions(np.sort((x << 32) + y - y.min()) & (2**32 - 1))
+    alike = pairs - tied_x - tied_y + tied_both - opposite
+    tau = (alike - opposite) / math.sqrt((pairs - tied_x) * (pairs - tied_y))
     return Agreement(measure_form, pairs, opposite, tied_x + tied_y - 2 * tied_both, tau)
 
 
+def _inversions(values: Ints) -> int:
+    """The number of pairs in which the earlier value is the larger. No value may be negative.
+
+    Each pair is counted at the highest bit in which its values differ. Partitioning by each bit in
+    turn keeps the values that agree on all higher bits together, and in their original order.
+    """
+    count = 0
+    for shift in reversed(range(int(values.max()).bit_length())):
+        is_set = ((values >> shift) & 1).astype(bool)
+        set_before = np.cumsum(is_set, dtype=np.int64) - is_set
+        starts_group = np.diff(values >> (shift + 1), prepend=-1) != 0
+        set_before -= np.maximum.accumulate(set_before * starts_group)
+        count += int(set_before[~is_set].sum())
+        values = np.concatenate([values[~is_set], values[is_set]])
+    return count
+
+
 def _tied_pairs(values: Ints) -> int:
-    counts = np.unique(values, return_counts=True)[1]
+    counts = np.unique(values, return_counts=True)[1].astype(np.int64)
     return int((counts * (counts - 1) // 2).sum())

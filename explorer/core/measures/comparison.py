@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.formulas import exact
+from explorer.core.formulas import columns, exact
 from explorer.core.measures.normalization import MeasureForm
 from explorer.core.tables.table import Table, cells_of, table_of
 
@@ -32,17 +32,10 @@ VARIATIONS = {
 
 
 def ranks_among(measure_form: MeasureForm, tables: Sequence[Table]) -> list[int | None]:
-    """1 for the highest value. Equal values share the better rank, and 0/0 has none."""
-    ranks: list[int | None] = [None] * len(tables)
-    with exact.precision():
-        values = [measure_form.exact_value(exact.point(cells_of(table))) for table in tables]
-        defined = (place for place, value in enumerate(values) if value == value)
-        rank, previous = 0, exact.NAN
-        for passed, place in enumerate(sorted(defined, key=values.__getitem__, reverse=True)):
-            if not exact.tied(previous, values[place]):
-                rank, previous = passed + 1, values[place]
-            ranks[place] = rank
-    return ranks
+    """Each table's rank, from 1 for the highest value. Ties share the better rank; 0/0 has none."""
+    values = [measure_form.exact_value(exact.point(cells_of(table))) for table in tables]
+    order = columns.signed_ranks(columns.Column(values, np.arange(len(values), dtype=np.int64)))
+    return [None if np.isnan(own) else 1 + int((order > own).sum()) for own in order]
 
 
 @dataclass(frozen=True)
@@ -51,9 +44,9 @@ class Dispute:
 
     pairs: int
     disputed: int  # pairs of tables that some two rankings put in opposite order
-    rankings: tuple[int, int]  # the two that do so most often
-    opposite: int  # how often
-    tables: tuple[int, int]  # their starkest case, in the first one's order
+    rankings: tuple[int, int]  # the two rankings that disagree on the most pairs
+    opposite: int  # the number of those pairs
+    tables: tuple[int, int]  # the pair on which they differ most, as the first ranking orders it
 
 
 def dispute(rankings: Sequence[Sequence[int | None]]) -> Dispute | None:

@@ -1,6 +1,6 @@
 """The four normalizations of Greco, Słowiński and Szczęch, as substitutions of extreme tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -8,11 +8,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from explorer.core.errors import InputError, require_choice
-from explorer.core.formulas import exact
+from explorer.core.formulas import columns, exact
 from explorer.core.formulas.catalogue import find_measure
 from explorer.core.formulas.definition import Measure
 from explorer.core.formulas.exact import is_degenerate
-from explorer.core.formulas.floating import Floats, are_degenerate, evaluate, without_infinities
+from explorer.core.formulas.floating import (
+    Floats,
+    Ints,
+    Mask,
+    are_degenerate,
+    evaluate,
+    without_infinities,
+)
 from explorer.core.tables.table import Numbers, Table, cells_of, variables
 
 Substitution: TypeAlias = Callable[[Any, Any, Any, Any], tuple[Any, Any, Any, Any]]
@@ -29,6 +36,11 @@ class Normalization:
 
     def extreme(self, at: exact.Point) -> exact.Point:
         return exact.point((self.maximum if at[-1] > 0 else self.minimum)(*at[:4]))
+
+    def extremes(self, cells: Sequence[Numbers], confirming: Mask) -> tuple[Numbers, ...]:
+        """``extreme`` on arrays of tables."""
+        pairs = zip(self.maximum(*cells), self.minimum(*cells), strict=True)
+        return tuple(np.where(confirming, high, low) for high, low in pairs)
 
 
 NORMALIZATIONS = {
@@ -81,26 +93,30 @@ class MeasureForm:
         return self.measure.name + ("" if self.form == RAW else f" ({FORMS[self.form]})")
 
     def exact_value(self, at: exact.Point) -> exact.Exact:
-        """Call it inside ``exact.precision()``."""
+        value = self.measure.exact_value(at)
         if self.form == RAW:
-            return self.measure.exact_value(at)
-        if is_degenerate(at):
-            return exact.NAN
-        if at[-1] == 0:
-            return exact.ZERO
-        divisor = abs(self.measure.exact_value(NORMALIZATIONS[self.form].extreme(at)))
-        if divisor == 0 or not exact.is_finite(divisor):
-            return exact.NAN
-        return self.measure.exact_value(at) / divisor
+            return value
+        on_extreme = self.measure.exact_value(NORMALIZATIONS[self.form].extreme(at))
+        return exact.NAN if is_degenerate(at) else _normalized(value, on_extreme, at[-1])
+
+    def exact_values(self, cells: Sequence[Ints]) -> columns.Column:
+        """``exact_value`` on arrays of tables of whole counts."""
+        values = columns.evaluate_all(self.measure.tree, cells)
+        if self.form == RAW:
+            return values
+        a, b, c, d = cells = [np.asarray(cell, dtype=np.int64) for cell in cells]
+        signs = np.sign(a * d - b * c)
+        extremes = NORMALIZATIONS[self.form].extremes(cells, signs > 0)
+        on_extremes = columns.evaluate_all(self.measure.tree, extremes)
+        values = columns.combine(_normalized, values, on_extremes, columns.column_of(signs))
+        return columns.undefined_where(are_degenerate({"a": a, "b": b, "c": c, "d": d}), values)
 
     def value(self, table: Table) -> Fraction | float:
-        with exact.precision():
-            return exact.to_python(self.exact_value(exact.point(cells_of(table))))
+        return exact.to_python(self.exact_value(exact.point(cells_of(table))))
 
-    def extended_value(self, table: Table) -> Fraction | float:
-        """As the verdicts see it: x/0 is ±infinity, where ``value`` gives nan."""
-        with exact.precision():
-            return exact.to_extended(self.exact_value(exact.point(cells_of(table))))
+    def extended_value(self, table: Table) -> exact.Shown:
+        """The value to show: x/0 is ±infinity, as in the verdicts, where ``value`` gives nan."""
+        return exact.to_extended(self.exact_value(exact.point(cells_of(table))))
 
     def float_values(self, cells: tuple[Numbers, ...]) -> Floats:
         return without_infinities(self.extended_values(cells))
@@ -110,13 +126,19 @@ class MeasureForm:
         values = evaluate(self.measure.tree, letters)
         if self.form == RAW:
             return values.copy()
-        normalization = NORMALIZATIONS[self.form]
-        extremes = zip(normalization.maximum(*cells), normalization.minimum(*cells), strict=True)
-        extreme = tuple(np.where(letters["k"] > 0, high, low) for high, low in extremes)
+        extreme = NORMALIZATIONS[self.form].extremes(cells, letters["k"] > 0)
         divisor = np.abs(self.measure.float_values(variables(extreme)))
         with np.errstate(all="ignore"):
             values = np.where(divisor > 0, values / divisor, np.nan)
         return np.where(are_degenerate(letters), np.nan, np.where(letters["k"] == 0, 0.0, values))
+
+
+def _normalized(value: exact.Exact, on_extreme: exact.Exact, k: exact.Exact) -> exact.Exact:
+    if k == 0:
+        return exact.ZERO
+    if not exact.is_finite(on_extreme) or not exact.sign(on_extreme):
+        return exact.NAN
+    return exact.divide(value, exact.absolute(on_extreme))
 
 
 def find_measure_form(measure: str | Measure, normalization: str | None) -> MeasureForm:

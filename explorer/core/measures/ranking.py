@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from explorer.core.formulas import exact
+from explorer.core.formulas import columns
 from explorer.core.formulas.catalogue import MEASURES, RIVALS
 from explorer.core.formulas.exact import is_degenerate
 from explorer.core.formulas.floating import Floats, Ints
@@ -15,7 +15,7 @@ from explorer.core.measures.normalization import NORMALIZATIONS, RAW, MeasureFor
 from explorer.core.tables.table import Table, table_of
 
 SEARCH_N = 16
-_GLANCE_N = 6  # enough to tell most functions apart, at a thirtieth of the cost
+_GLANCE_N = 6  # tables this small tell most measures apart, at a thirtieth of the cost
 
 
 @cache
@@ -30,32 +30,17 @@ def small_tables(max_n: int) -> Ints:
     return np.array(rows, dtype=np.int64)
 
 
-@cache
-def _points(max_n: int) -> list[exact.Point]:
-    return [exact.point(cells) for cells in small_tables(max_n).tolist()]
-
-
-def _values(measure_form: MeasureForm, max_n: int) -> list[exact.Exact]:
-    with exact.precision():
-        return [measure_form.exact_value(at) for at in _points(max_n)]
+def _values(measure_form: MeasureForm, max_n: int) -> columns.Column:
+    return measure_form.exact_values(tuple(small_tables(max_n).T))
 
 
 @lru_cache(maxsize=512)
 def ranks(measure_form: MeasureForm, max_n: int) -> Floats:
-    """Whole numbers that order ``small_tables`` as the function does, nan where it is undefined.
+    """Whole numbers that order ``small_tables`` as the measure does, nan where it is undefined.
 
-    Zero has rank 0 and −x has minus the rank of x, so signs and symmetries can be read off too.
+    See `columns.signed_ranks`: different ranks are certain, but an equal rank may be an open order.
     """
-    values = _values(measure_form, max_n)
-    result = np.full(len(values), np.nan)
-    with exact.precision():
-        sizes = [abs(value) for value in values]
-        rank, previous = 0, exact.ZERO
-        for row in sorted((i for i, x in enumerate(sizes) if x == x), key=sizes.__getitem__):
-            if not exact.tied(previous, sizes[row]):
-                rank, previous = rank + 1, sizes[row]
-            result[row] = rank if values[row] > 0 else -rank
-    return result
+    return columns.signed_ranks(_values(measure_form, max_n))
 
 
 def tables_at(rows: Iterable[int], max_n: int) -> tuple[Table, ...]:
@@ -65,9 +50,9 @@ def tables_at(rows: Iterable[int], max_n: int) -> tuple[Table, ...]:
 def are_equal(first: MeasureForm, second: MeasureForm, max_n: int = SEARCH_N) -> bool:
     if not np.array_equal(ranks(first, _GLANCE_N), ranks(second, _GLANCE_N), equal_nan=True):
         return False
-    pairs = zip(_values(first, max_n), _values(second, max_n), strict=True)
-    with exact.precision():
-        return all(exact.tied(x, y) or (x != x and y != y) for x, y in pairs)
+    orders = columns.compare_all(_values(first, max_n), _values(second, max_n))
+    both_undefined = np.isnan(ranks(first, max_n)) & np.isnan(ranks(second, max_n))
+    return bool(((orders == 0) | both_undefined).all())
 
 
 def rank_alike(first: MeasureForm, second: MeasureForm) -> bool:
@@ -101,7 +86,7 @@ def known_measure_forms() -> list[MeasureForm]:
 
 @dataclass(frozen=True)
 class Disagreement:
-    """How two functions rank all pairs of small tables on which both are defined."""
+    """How two measures rank all pairs of small tables on which both are defined."""
 
     max_n: int
     pairs: int

@@ -8,7 +8,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.tables.table import table_of
@@ -21,13 +20,15 @@ MARGINS = {"premise": (0, 2, 1, 3), "conclusion": (0, 1, 2, 3)}
 
 
 class Skin(NamedTuple):
+    """The outer surface of a set of tables, as a mesh of triangles."""
+
     cells: Ints
     triangles: Ints  # three rows of indices into cells, anticlockwise from outside
     first: Ints  # a table on an edge is there once for each face; this is its first index
 
 
 def position(cells: Floats | Ints) -> Floats:
-    """x, y and z along the first axis."""
+    """Where tables lie in the tetrahedron, with x, y and z along the first axis."""
     return np.tensordot(CORNERS.T, cells / cells.sum(axis=0), axes=1)
 
 
@@ -68,7 +69,7 @@ def skin(n: int, most_steps: int, peel: int = 0, margin: str = "premise", least:
 
 
 def normals(points: Floats, triangles: Ints) -> Floats:
-    """One row for each triangle."""
+    """The normal vector of each triangle, one a row."""
     first, second, third = points[:, triangles].transpose(1, 2, 0)
     return np.asarray(np.cross(second - first, third - first), dtype=float)
 
@@ -92,8 +93,8 @@ def phi_surface(phi: float, size: int) -> Floats:
     across = np.linspace(-1, 1, size)
     if phi:
         # Tables exist while the odds of premise and conclusion are within a factor 1/φ².
-        log_odds = scipy.special.logit(premise) + across * np.log(phi**2)
-        conclusion = scipy.special.expit(log_odds)
+        odds = premise / (1 - premise) * (phi**2) ** across
+        conclusion = odds / (1 + odds)
     else:
         conclusion = (across + 1) / 2
     spread = np.sqrt(premise * (1 - premise) * conclusion * (1 - conclusion))
@@ -103,7 +104,7 @@ def phi_surface(phi: float, size: int) -> Floats:
 
 
 def phi_contour(phi: float, share: float) -> tuple[Floats, Floats]:
-    """Where a section has this φ > 0. x − y follows from the other margin's probability."""
+    """The line of a section on which φ has this positive value, as x and y."""
     other = 1 / (1 + (1 / share - 1) * phi ** np.linspace(-2, 2, 200))
     apart = phi * np.sqrt(other * (1 - other) / (share * (1 - share)))
     return other + (1 - share) * apart, other - share * apart
@@ -139,6 +140,7 @@ def cut_at(outside: Skin, margin: str) -> int:
 
 
 def gap(first: Floats, second: Floats) -> Floats:
+    """first − second, and exactly 0 where they differ by rounding alone."""
     with np.errstate(all="ignore"):
         return np.where(np.abs(first - second) < NOISE * np.abs(first), 0.0, first - second)
 
@@ -164,12 +166,12 @@ class Net(NamedTuple):
 
 
 def net_point(u: Floats | float, v: Floats | float) -> tuple[Floats, Floats]:
-    """Where u faces along the base and v faces up the left side lie on the page."""
+    """The page's x and y of the point that is u face-widths along the base and v up the left."""
     return np.asarray(u + v / 2), np.asarray(v * np.sqrt(3) / 2)
 
 
 def net(n: int, most_steps: int) -> Net:
-    """Corner c is at the three tips, and a, b and d lie halfway along the sides."""
+    """Unfold the faces into a triangle with corner c at its tips, and a, b and d between them."""
     steps = min(n, most_steps)
     v, column = np.indices((2 * steps + 1, 4 * steps + 2))
     u = (column - v) // 2

@@ -60,7 +60,7 @@ def quantities(measure_forms: Sequence[MeasureForm], difference: bool) -> list[Q
 
 
 def scale_for(values: Floats) -> Scale:
-    """Round limits around the values. A few huge values do not get to wash out the rest."""
+    """A colour scale with round limits, clipped if a few huge values would wash out the rest."""
     finite = np.append(values[np.isfinite(values)], 0.0)
     ends, clipped = [], False
     for side in -finite, finite:
@@ -77,7 +77,7 @@ def scale_for(values: Floats) -> Scale:
 
 
 def on_one_scale(drawings: Sequence[Drawing]) -> list[Drawing]:
-    """The scale that holds each picture's own."""
+    """Give the pictures one colour scale, wide enough for each of theirs."""
     scales = [scale_for(own.values) for own in drawings if np.nan_to_num(own.values).any()]
     scales = scales or [scale_for(drawings[0].values)]
     low, high = min(scale.low for scale in scales), max(scale.high for scale in scales)
@@ -90,7 +90,7 @@ def on_one_scale(drawings: Sequence[Drawing]) -> list[Drawing]:
 
 
 def critical_phi(state: SpaceState) -> float | None:
-    """None if no table of this n has a significant χ²."""
+    """The φ at which χ² reaches α, or None if no table of this n gets there."""
     phi = math.sqrt(critical_value(state.alpha) / state.n)
     return phi if phi < 1 else None
 
@@ -100,7 +100,7 @@ def _critical_label(state: SpaceState) -> Math:
 
 
 def _own_table(state: SpaceState) -> Floats | None:
-    """A plain picture marks only a table that the user has brought."""
+    """The cells of the table to mark. Without surfaces, the default table is not marked."""
     cells = np.array(cells_of(state.table), dtype=float)
     return cells if cells.any() and (state.surfaces or state.table != PLAIN.table) else None
 
@@ -167,7 +167,7 @@ def _ex1_dots(net: space.Net, values: Floats) -> list[Mark]:
 
 
 def _face_labels() -> list[Mark]:
-    """Outside the faces, where they cover no table."""
+    """The names of the faces and corners, placed outside so that they cover no table."""
     a, b, c, d = (
         f"${letter} = 0$\n{word}" for letter, word in zip("abcd", FACE_WORDS, strict=True)
     )

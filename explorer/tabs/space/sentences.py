@@ -18,7 +18,7 @@ _DOTS = "Dots mark tables that tie with or pass one that entails or refutes, whi
 
 
 class Span(NamedTuple):
-    """The values in one picture. It samples surfaces, so they need not be those of all tables."""
+    """The range of the values in one picture, which may be narrower than that of all tables."""
 
     name: str
     low: float
@@ -38,7 +38,7 @@ def _fixed(state: SpaceState, share: str) -> str:
 
 
 def _removed(state: SpaceState) -> str:
-    """The cut that is drawn lies at a whole count, and peeling may have taken it away."""
+    """Say what is cut and peeled away as drawn: a cut lies at a whole count, or is peeled off."""
     clauses = []
     if cut := cut_at(maps.skin(state), state.fixed):
         decimal = number(cut / state.n, 6)

@@ -41,6 +41,7 @@ from explorer.tabs.work import Work
 T = TypeVar("T")
 
 _PICTURES = {"solid": "The tetrahedron", "section": "The cross-section", "faces": "The four faces"}
+_GRAPHS = "space-plot", "versus-plot"
 _SLIDING_SEARCH_N = 6
 
 
@@ -91,7 +92,7 @@ class SpaceView(View[SpaceState]):
             "opening": sentences.opening(state, drawings) if drawings else "",
             "spans": sentences.spans(drawings),
             "notes": sentences.notes(state, drawings) if drawings else [],
-            "opens": dict(zip(self.graphs, self._links_of_points(), strict=False)),
+            "opens": dict(zip(_GRAPHS, self._links_of_points(), strict=False)),
             "disagreement": self._disagreement(),
             "studies": [self._study(measure_form) for measure_form in distinct],
             "properties": PROPERTIES,

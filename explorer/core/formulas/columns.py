@@ -1,0 +1,146 @@
+"""Evaluate a formula exactly on many tables of counts at once, and rank the results.
+
+Small tables share most of their intermediate values, so each operation runs once for each
+distinct combination of operands, and NumPy keeps track of which table has which.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cmp_to_key
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.core.formulas import exact
+from explorer.core.formulas.exact import Exact
+from explorer.core.formulas.floating import Floats, Ints, Mask, are_degenerate
+from explorer.core.formulas.irrational import PRECISIONS, Irrational, interval
+from explorer.core.formulas.parser import Node
+
+
+class Column(NamedTuple):
+    """One exact value for each table: table i has ``values[codes[i]]``."""
+
+    values: list[Exact]
+    codes: Ints
+
+
+def column_of(counts: Ints) -> Column:
+    values, codes = np.unique(counts, return_inverse=True)
+    return Column(values.tolist(), codes.astype(np.int64))
+
+
+def combine(operation: Callable[..., Exact], *columns: Column) -> Column:
+    """Apply an operation on exact values table by table."""
+    codes = np.zeros_like(columns[0].codes)
+    for column in columns:
+        keys = codes * len(column.values) + column.codes
+        _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+        codes = codes.astype(np.int64)
+    operands = ([own.values[code] for code in own.codes[firsts].tolist()] for own in columns)
+    distinct: dict[Exact, int] = {}
+    results = (exact.NAN if x != x else x for x in map(operation, *operands))
+    places = [distinct.setdefault(x, len(distinct)) for x in results]
+    return Column(list(distinct), np.array(places, dtype=np.int64)[codes])
+
+
+def _where(condition: Mask, then: Column, otherwise: Column) -> Column:
+    codes = np.where(condition, then.codes, otherwise.codes + len(then.values))
+    return combine(lambda x: x, Column(then.values + otherwise.values, codes))
+
+
+def undefined_where(condition: Mask, column: Column) -> Column:
+    return _where(condition, Column([exact.NAN], np.zeros_like(column.codes)), column)
+
+
+def evaluate_all(tree: Node, cells: Sequence[Ints]) -> Column:
+    """The cells must be small enough for ad − bc to fit in 64 bits."""
+    a, b, c, d = (np.asarray(cell, dtype=np.int64) for cell in cells)
+    letters: dict[str, Any] = {
+        "a": a,
+        "b": b,
+        "c": c,
+        "d": d,
+        "n": a + b + c + d,
+        "k": a * d - b * c,
+    }
+
+    @cache
+    def value(node: Node) -> Column:
+        if node.symbol in letters:
+            return column_of(letters[node.symbol])
+        if not node.operands:
+            return Column([exact.constant(node.symbol)], np.zeros_like(a))
+        operands = [value(operand) for operand in node.operands]
+        if node.symbol == "by_sign":
+            return undefined_where(are_degenerate(letters), _where(letters["k"] >= 0, *operands))
+        if node.symbol == "if_zero":
+            return _where(signs(operands[0]) == 0, *operands[1:])
+        return combine(exact.OPERATIONS[node.symbol], *operands)
+
+    return value(tree)
+
+
+def signs(column: Column) -> Floats:
+    """−1, 0 or 1 where that is certain, else nan."""
+    return np.array([exact.sign(x) for x in column.values], dtype=float)[column.codes]
+
+
+def compare_all(first: Column, second: Column) -> Floats:
+    """The sign of first − second where that is certain, else nan."""
+    orders = combine(exact.compare, first, second)
+    return np.array(orders.values, dtype=float)[orders.codes]
+
+
+def signed_ranks(column: Column) -> Floats:
+    """Whole numbers in the order of the values, nan for an undefined one.
+
+    Zero has rank 0 and −x has minus the rank of x, so signs and symmetries can be read off too.
+    Different ranks are certainly in that order. Values whose order is open share a rank.
+    """
+    directions = [exact.sign(x) or 0 for x in column.values]
+    sizes = [
+        -x if own < 0 else x if own else 0 for x, own in zip(column.values, directions, strict=True)
+    ]
+    distinct = list(dict.fromkeys([0, *sizes]))
+    rank_of = {x: rank for rank, tied in enumerate(_ascending(distinct)) for x in tied}
+    ranks = np.array([rank_of[x] for x in sizes], dtype=float) * directions
+    ranks[[exact.is_undefined(x) for x in column.values]] = np.nan
+    return ranks[column.codes]
+
+
+def _ascending(values: list[Exact]) -> Iterator[list[Exact]]:
+    """Distinct defined values, from the least, in groups whose inner order is open.
+
+    Floats order most of them. Only those whose bounds overlap are compared exactly.
+    """
+    bounds = sorted((*_float_bounds(x), place) for place, x in enumerate(values))
+    close: list[Exact] = []
+    reach = -np.inf
+    for low, high, place in bounds:
+        if close and low > reach:
+            yield from _settled(close)
+            close = []
+        close.append(values[place])
+        reach = max(reach, high)
+    yield from _settled(close)
+
+
+def _float_bounds(x: Exact) -> tuple[float, float]:
+    """Rounding to floats keeps the order, so values whose bounds do not meet are in that order."""
+    if type(x) is not Irrational:
+        return (exact.to_float(x),) * 2
+    low, high = interval(x, PRECISIONS[0])
+    return float(low), float(high)
+
+
+def _settled(values: list[Exact]) -> list[list[Exact]]:
+    if len(values) < 2:
+        return [values] if values else []
+    ordered = sorted(values, key=cmp_to_key(lambda x, y: exact.compare(x, y) or 0))
+    groups = [[ordered[0]]]
+    for x in ordered[1:]:
+        groups.append([x])
+        # Open comparisons can mislead the sort, so a group ends only where x is above all of it.
+        while len(groups) > 1 and any(exact.compare(x, y) != 1 for y in groups[-2]):
+            groups[-2:] = [groups[-2] + groups[-1]]
+    return groups
