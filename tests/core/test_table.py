@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 
 from explorer import InputError, Table, confirmation, negated_variants
-from explorer.core.tables.significance import p_cutoff
+from explorer.core.tables.significance import chi2_p_value, p_cutoff
 from tests.helpers import ROOT
 from tests.strategies import tables
 
