@@ -7,8 +7,8 @@ from explorer.core.errors import InputError
 from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.kept_and_missed import KeptAndMissed, NamedPair, PairCriteria
 from explorer.data.mining.miners import Miner
-from explorer.data.mining.pairs import Survey, survey
-from explorer.data.mining.run_forecasts import Outlook, count_for, outlook, sweep
+from explorer.data.mining.pairs import AllPairs, all_pairs
+from explorer.data.mining.run_forecasts import RunForecast, count_for, forecast_run, sweep
 from explorer.data.transactions.reading import Choices
 from explorer.tabs.files.baskets import shuffled_baskets
 from explorer.tabs.files.reading import transactions_of
@@ -34,7 +34,7 @@ class PairSummary:
 class RuleCounts:
     """What one set of thresholds gives. A part that passes a limit is None, with the reason."""
 
-    forecasts: Outlook
+    forecasts: RunForecast
     pairs: PairSummary | None = None
     why_no_pairs: str = ""
     shuffled: Forecast | None = None
@@ -46,9 +46,9 @@ def count_rules(
 ) -> RuleCounts:
     """Everything that changes with the support, so that moving it starts a single job."""
     thresholds = criteria.thresholds
-    counts = RuleCounts(outlook(transactions_of(file, choices), thresholds, miner))
+    counts = RuleCounts(forecast_run(transactions_of(file, choices), thresholds, miner))
     try:
-        counts.pairs = _summary(KeptAndMissed(file.derived(survey_of, choices), criteria))
+        counts.pairs = _summary(KeptAndMissed(file.derived(pairs_of, choices), criteria))
     except InputError as error:
         counts.why_no_pairs = str(error)
     try:
@@ -77,8 +77,8 @@ def count_giving(
     return count_for(transactions_of(file, choices), thresholds, all_splits, rules)
 
 
-def survey_of(file: DataFile, choices: Choices) -> Survey:
-    return survey(transactions_of(file, choices))
+def pairs_of(file: DataFile, choices: Choices) -> AllPairs:
+    return all_pairs(transactions_of(file, choices))
 
 
 def _summary(found: KeptAndMissed) -> PairSummary:

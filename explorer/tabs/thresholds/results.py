@@ -74,5 +74,5 @@ class DataResults:
 
     def every_pair(self) -> KeptAndMissed:
         """For an export, which waits for the result."""
-        survey = self.file.derived(jobs.survey_of, self.state.choices())
-        return KeptAndMissed(survey, self._pair_criteria)
+        pairs = self.file.derived(jobs.pairs_of, self.state.choices())
+        return KeptAndMissed(pairs, self._pair_criteria)

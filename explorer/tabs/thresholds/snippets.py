@@ -69,9 +69,9 @@ def miner_snippets(n: int, thresholds: Thresholds, is_attribute_table: bool) -> 
 
 def library_snippet(plan: MiningPlan, reading_code: str = "", is_shuffled: bool = False) -> str:
     """Python that prints the page's numbers. ``reading_code`` defines ``data``, if there is any."""
-    names, blocks = [], [reading_code] if reading_code else []
+    imports, blocks = "", [reading_code] if reading_code else []
     if plan.guarantee:
-        names.append("plan_thresholds")
+        imports = "from explorer import plan_thresholds\n"
         arguments = ", ".join(f"{name}={value}" for name, value in plan.guarantee_arguments.items())
         blocks.append(
             f"plan = plan_thresholds({arguments})\n"
@@ -80,10 +80,9 @@ def library_snippet(plan: MiningPlan, reading_code: str = "", is_shuffled: bool 
     if reading_code:
         blocks.append(_forecast_lines(plan, is_shuffled))
     if reading_code and plan.state.view == "plane":
-        names.insert(0, "Table")
+        imports += "from explorer.data import judge\n"
         blocks.append(_pair_lines(plan))
-    imports = f"from explorer import {', '.join(names)}\n" if names else ""
-    return imports + ("" if reading_code or not names else "\n") + "\n".join(blocks)
+    return imports + "\n".join(blocks)
 
 
 def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
@@ -100,15 +99,11 @@ def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
 
 def _pair_lines(plan: MiningPlan) -> str:
     state = plan.state
-    p = "pairs.p_value"
-    if state.test == "auto":
-        p += ".where(table.chi2_is_reliable | pairs.chi2.isna(), table.fisher_p())"
     missed = "significant & wanted & ~kept" if state.only_wanted else "significant & ~kept"
     return (
-        "pairs = data.pair_rules()\n"
-        "table = Table(a=pairs.a, b=pairs.b, c=pairs.c, d=pairs.d)\n"
-        f"p = {p}\n"
-        f"significant = p <= {state.alpha} / {plan.tests}\n"
+        f'pairs = judge(data.pair_rules(), {state.alpha}, "bonferroni", {plan.tests}, '
+        f'test="{state.test}")\n'
+        'significant = pairs.verdict.str.startswith("significant")\n'
         f"wanted = (pairs.confidence >= {_just_below(state.min_confidence)}) "
         f"& (pairs.lift >= {_just_below(state.min_lift)})\n"
         f"kept = wanted & (pairs.a >= {plan.count})\n"
