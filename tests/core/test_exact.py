@@ -64,6 +64,11 @@ def test_a_large_finite_value_is_shown_and_ranked():
     assert measure_value(exact.to_extended(value("2^-2000"))) == "8.71×10⁻⁶⁰³"
 
 
+def test_the_library_gives_a_float_even_where_a_root_is_whole():
+    phi = confirmation(Table(a=3, b=1, c=1, d=3), "phi")
+    assert (type(phi), phi) == (float, 0.5)
+
+
 def test_intervals_hold_the_value_that_sympy_computes():
     chance, compared = random.Random(1), 0
     letters = dict(zip("abcdnk", map(sympy.Integer, exact.point((2, 3, 5, 9))), strict=True))

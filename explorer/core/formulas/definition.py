@@ -19,6 +19,7 @@ from explorer.core.formulas.tokens import VARIABLES
 from explorer.core.formulas.typeset import parameter_symbol
 from explorer.core.lazy import lazy
 
+_IRRATIONAL = "sqrt", "log", "log2", "log10", "exp", "tanh"
 _EVENT_CELLS = {"H": set("ab"), "B": set("ab"), "E": set("ac"), "A": set("ac")}
 
 
@@ -98,6 +99,14 @@ class Measure:
     @lazy
     def tree(self) -> Node:
         return self.expanded({})
+
+    @lazy
+    def is_rational(self) -> bool:
+        """Whether the formula is free of roots, logarithms and other irrational functions."""
+        nodes = list(self.tree.walk())
+        exponents = (own for node in nodes if node.symbol == "^" for own in node.operands[1].walk())
+        has_root = any(own.symbol == "/" or "." in own.symbol for own in exponents)
+        return not has_root and not any(node.symbol in _IRRATIONAL for node in nodes)
 
     def expanded(self, leaves: Mapping[str, Node]) -> Node:
         """The whole measure as one tree, with ``leaves`` in place of those parameters' values."""

@@ -177,6 +177,7 @@ def confirmation(table: Table, measure: str | Measure, normalization: str | None
     measure_form = find_measure_form(measure, normalization)
     cells = cells_of(table)
     if all(isinstance(cell, int | Fraction) for cell in cells):
-        return measure_form.value(table)
+        value = measure_form.value(table)
+        return value if measure_form.measure.is_rational else exact.to_float(value)
     values = measure_form.float_values(cells)
     return values if values.ndim else float(values)
