@@ -1,109 +1,113 @@
-"""The view that a link names, with no server: for a notebook and for the export command.
+"""The view that a link names, with no server: for a notebook and for the export command."""
 
-``import explorer`` loads this module, so the tabs and renderers load only when they are used.
-"""
-
-import io
 import os
+from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from explorer.charts.exportables import Exportable, Figure
+from explorer.charts.solid import Solid
 from explorer.core.errors import InputError, require_choice
+from explorer.core.measures.normalization import find_measure_form
+from explorer.core.tables.table import Table, cells_of
+from explorer.pages.exports.files import write_export
+from explorer.pages.exports.options import Options
+from explorer.tabs import measure_choice as choice
+from explorer.tabs.fields import Count, read_form
+from explorer.tabs.registry import TABS
+from explorer.tabs.work import LocalFile
 
 if TYPE_CHECKING:
     import matplotlib.figure
+    import pandas as pd
     import plotly.graph_objects
 
-    from explorer.charts.exportables import Figure
-    from explorer.charts.paper.figure import Paper
-
-OptionalPath: TypeAlias = str | os.PathLike[str] | None
+Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | None"
 
 
 class LinkedView:
     """What a tab shows at one link. ``view`` makes one."""
 
-    def __init__(self, link: str, data: OptionalPath, transactions: OptionalPath) -> None:
-        from explorer.pages.exports.options import Options
-        from explorer.tabs.fields import read_form
-        from explorer.tabs.registry import TABS
-        from explorer.tabs.work import LocalFile
-
+    def __init__(self, link: str, data: Data, transactions: Data) -> None:
         self._tab, self._query = _tab_and_query(link)
         self._files = {}
+        self._folders: list[TemporaryDirectory[str]] = []  # deleted along with this view
         given = ("upload", "data", data), ("transactions", "transactions", transactions)
-        for name, argument, path in given:
-            if path is not None:
-                self._files[name] = LocalFile.as_it_is_now(path, argument)
+        for name, argument, source in given:
+            if source is not None:
+                self._files[name] = self._as_file(source, argument)
                 self._query += f"&{name}=file"
             elif dict(parse_qsl(self._query)).get(name):
                 raise InputError(
                     "This link was made with an uploaded file. "
                     f"Name that file with --{argument}, or in Python with {argument}=."
                 )
-        view_type = TABS[require_choice("The tab", self._tab, TABS)]
-        self._view = view_type(read_form(view_type.state_type, self._query).checked(), self._files)
+        tab = TABS[require_choice("The tab", self._tab, TABS)]
+        self._view = tab(read_form(tab.state_type, self._query).checked(), self._files)
         self._options = read_form(Options, self._query).checked()
         self._view.exportables()  # settings that have no picture are refused here, not on display
 
+    def _as_file(self, source: Any, argument: str) -> LocalFile:
+        """The tabs read files, so a DataFrame is written to a temporary one."""
+        if not hasattr(source, "to_csv"):
+            return LocalFile.as_it_is_now(source, argument)
+        from explorer.data.transactions.notations import frame_source  # it loads pandas
+
+        if self._tab == "rules" and argument == "data":
+            text = source.to_csv(index=any(source.index.names)).encode()
+        else:
+            text = frame_source(source).text
+            self._query = f"separator=comma&header=yes&{self._query}"  # the link may override them
+        self._folders.append(TemporaryDirectory())
+        path = Path(self._folders[-1].name, f"{argument}.csv")
+        path.write_bytes(text)
+        return LocalFile(path)
+
     def figure(self) -> "matplotlib.figure.Figure":
         """A new matplotlib figure, as it is exported, to restyle or save."""
-        from explorer.charts.paper.figure import draw, print_style
+        from explorer.pages.notebook_output import matplotlib_figure  # it loads matplotlib
 
-        with print_style(self._paper):
-            return draw(self._chosen_figure().charts(), self._paper)
+        return matplotlib_figure(self._chosen_figure().charts(), self._options)
 
     def plotly(self, panel: int = 0) -> "plotly.graph_objects.Figure":
         """A new Plotly figure. Where two pictures stand side by side, ``panel=1`` is the second."""
-        from explorer.charts.solid import Solid
-        from explorer.pages.notebook_output import portable_figure
+        from explorer.pages.notebook_output import plotly_figure
 
         solids = [plot for plot in self._view.plots() if isinstance(plot, Solid)]
         on_screen = solids and not self._options.part
         panels: Any = solids if on_screen else self._chosen_figure().charts()
         if panel not in range(len(panels)):
             raise InputError(f"panel must be from 0 to {len(panels) - 1}; got {panel!r}.")
-        return portable_figure(panels[panel])
+        return plotly_figure(panels[panel])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file that the export command would. Its extension chooses the format."""
-        from explorer.pages.exports.files import write_export
-
         target = Path(path)
         try:
             write_export(self._tab, target.suffix[1:].lower(), self._query, self._files, target)
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror or error}.") from None
 
-    @property
-    def _paper(self) -> "Paper":
-        from explorer.charts.paper.figure import Paper
-
-        return Paper(self._options.size or "column", self._options.color == "grey")
-
-    def _chosen_figure(self) -> "Figure":
-        from explorer.charts.exportables import Figure
-
+    def _chosen_figure(self) -> Figure:
         figures = {k: v for k, v in self._view.exportables().items() if isinstance(v, Figure)}
         return figures[require_choice("part", self._options.part or next(iter(figures)), figures)]
 
-    def _repr_png_(self) -> bytes:
-        from explorer.charts.paper.figure import print_style
+    def _chosen_part(self) -> Exportable:
+        parts = self._view.exportables()
+        return parts[require_choice("part", self._options.part or next(iter(parts)), parts)]
 
-        picture = io.BytesIO()
-        with print_style(self._paper):
-            self.figure().savefig(picture, format="png", dpi=170)
-        return picture.getvalue()
+    # A notebook calls both of these, and shows the one that does not return None.
+    def _repr_png_(self) -> bytes | None:
+        figure: Any = self.figure() if isinstance(self._chosen_part(), Figure) else None
+        return figure._repr_png_() if figure else None
 
     def _repr_html_(self) -> str | None:
-        """A table, where the view is one. For None, a notebook shows the picture."""
-        from explorer.charts.exportables import Figure
-        from explorer.pages.notebook_output import portable_table
+        from explorer.pages.notebook_output import html_table
 
-        offered = self._view.exportables()
-        shown = offered[require_choice("part", self._options.part or next(iter(offered)), offered)]
-        return None if isinstance(shown, Figure) else portable_table(shown)
+        part = self._chosen_part()
+        return None if isinstance(part, Figure) else html_table(part)
 
     def __repr__(self) -> str:
         return f"view({self._tab + '?' + self._query!r})"
@@ -112,17 +116,14 @@ class LinkedView:
 def _tab_and_query(link: object) -> tuple[str, str]:
     try:
         address = urlsplit(link.strip())  # type: ignore[attr-defined]
-        return address.path.rstrip("/").rpartition("/")[2].partition(".")[
-            0
-        ] or "curve", address.query
+        last_segment = address.path.rstrip("/").rpartition("/")[2]
+        return last_segment.partition(".")[0] or "curve", address.query
     except (ValueError, AttributeError, TypeError):
         raise InputError(f"“{link!s:.60}” is not a link. Copy it from the address bar.") from None
 
 
 def _as_text(value: object) -> str:
     """A list of tables or pins is written as in a link: a_b_c_d,a_b_c_d."""
-    from explorer.core.tables.table import Table, cells_of
-    from explorer.tabs.fields import Count
 
     def entry(item: object) -> str:
         cells = cells_of(item) if isinstance(item, Table) else item
@@ -133,10 +134,8 @@ def _as_text(value: object) -> str:
     return Count("").write(value) if isinstance(value, float) else str(value)
 
 
-def _choosing(name: str, value: Any) -> dict[str, str]:
+def _measure_parameters(name: str, value: Any) -> dict[str, str]:
     """The parameters that choose these measures, which may be keys or made by ``formula``."""
-    from explorer.core.measures.normalization import find_measure_form
-    from explorer.tabs import measure_choice as choice
 
     if name == "measure":
         chosen = choice.MeasureChoice(**choice.measure_params(find_measure_form(value, None)))
@@ -147,7 +146,7 @@ def _choosing(name: str, value: Any) -> dict[str, str]:
 
 
 def view(
-    link: str, *, data: OptionalPath = None, transactions: OptionalPath = None, **parameters: object
+    link: str, *, data: Data = None, transactions: Data = None, **parameters: object
 ) -> LinkedView:
     """A tab of the app at one setting, with no server. In a notebook it shows itself.
 
@@ -155,9 +154,9 @@ def view(
     ----------
     link : str
         The name of a tab, or an address copied from the app. Its host is never contacted.
-    data : path, optional
-        The file to use in place of an upload.
-    transactions : path, optional
+    data : path or DataFrame, optional
+        The transactions, or for the Rules tab the rules, to use in place of an upload.
+    transactions : path or DataFrame, optional
         For the Rules tab, the transactions behind the rules.
     **parameters
         Those of the tab's link and of an export, such as ``size`` or ``part``. They override
@@ -175,10 +174,6 @@ def view(
     >>> view("curve", n=100, chi2=6, lift=2.5).figure().axes[0].get_xlabel()
     'Confidence'
     """
-    from dataclasses import fields
-
-    from explorer.pages.exports.options import Options
-    from explorer.tabs.registry import TABS
 
     tab, query = _tab_and_query(link)
     state_type = TABS[require_choice("The tab", tab, TABS)].state_type
@@ -189,7 +184,7 @@ def view(
         if value is None:
             continue
         if name in ("measure", "measures") and not isinstance(value, str):
-            given |= _choosing(name, value)
+            given |= _measure_parameters(name, value)
         else:
             given[name] = _as_text(value)
     return LinkedView(f"{tab}?{urlencode(given, safe=',')}", data, transactions)

@@ -1,7 +1,11 @@
 """Figures and tables that need none of the app's scripts or styles, as a notebook shows them."""
 
+import io
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+import matplotlib.figure
 import numpy as np
 import plotly.graph_objects as go
 from markupsafe import Markup
@@ -9,35 +13,60 @@ from markupsafe import Markup
 from explorer.charts.exportables import LongSheet, Sheet, by_rows
 from explorer.charts.marks import Chart
 from explorer.charts.mathtext import plain
+from explorer.charts.paper.figure import Paper, draw, print_style
 from explorer.charts.paper.painter import COLORS
 from explorer.charts.screen.flat import flat_figure
 from explorer.charts.screen.solid import solid_figure
 from explorer.charts.solid import Solid
+from explorer.pages.exports.options import Options
 
 _SHOWN_ROWS = 100
-_FOR_THE_PAGE = ("meta", "hoverinfo")
+_PAGE_ONLY_KEYS = ("meta", "hoverinfo")
+# Notebooks typeset the text between two dollar signs as mathematics, except in these classes.
+_NO_MATHEMATICS = "tex2jax_ignore mathjax_ignore"
+
+
+def matplotlib_figure(charts: Sequence[Chart], options: Options) -> matplotlib.figure.Figure:
+    paper = Paper(options.size or "column", options.color == "grey")
+    with print_style(paper):
+        figure = draw(charts, paper)
+    # Until pyplot is used, a notebook does not know how to show a matplotlib figure.
+    figure._repr_png_ = partial(_png, figure, paper)  # type: ignore[attr-defined]
+    return figure
+
+
+def _png(figure: matplotlib.figure.Figure, paper: Paper) -> bytes:
+    picture = io.BytesIO()
+    with print_style(paper):
+        figure.savefig(picture, format="png", dpi=170)
+    return picture.getvalue()
 
 
 def _resolved(value: Any) -> Any:
+    """A copy with the theme's colours filled in, and dollar signs that Plotly leaves as text."""
     if isinstance(value, str) and value.startswith("var(--"):
         return COLORS.get(value[6:-1], ["white"])[0]
+    if isinstance(value, str):
+        return value.replace("$", "&#36;")
     if isinstance(value, dict):
-        return {key: _resolved(entry) for key, entry in value.items() if key not in _FOR_THE_PAGE}
+        return {key: _resolved(entry) for key, entry in value.items() if key not in _PAGE_ONLY_KEYS}
     return [_resolved(entry) for entry in value] if isinstance(value, list | tuple) else value
 
 
-def portable_figure(plot: Chart | Solid) -> go.Figure:
+def plotly_figure(plot: Chart | Solid) -> go.Figure:
     figure = go.Figure(
         _resolved(solid_figure(plot) if isinstance(plot, Solid) else flat_figure(plot))
     )
     figure.for_each_trace(lambda trace: trace.update(showlegend=bool(trace.name)))
     title = Markup.escape(plain(plot.title))
-    figure.update_layout(template="plotly_white", title=str(title), legend_orientation="h")
+    figure.update_layout(
+        template="plotly_white", title=_resolved(str(title)), legend_orientation="h"
+    )
     figure.update_layout(legend_y=-0.2)
     return figure
 
 
-def portable_table(sheet: Sheet | LongSheet) -> str:
+def html_table(sheet: Sheet | LongSheet) -> str:
     whole = by_rows(sheet, as_data=False)
     columns = whole.columns(np.arange(min(whole.length, _SHOWN_ROWS)))
     cells = [[c.heading or c.key, *map(c.show or (lambda text: text), c.values)] for c in columns]
@@ -49,4 +78,5 @@ def portable_table(sheet: Sheet | LongSheet) -> str:
     if whole.length > _SHOWN_ROWS:
         caption += f" These are the first {_SHOWN_ROWS} of {whole.length:,} rows."
     body = Markup().join(Markup("<tr>{}</tr>").format(row) for row in rows)
-    return str(Markup("<table><caption>{}</caption>{}</table>").format(caption, body))
+    table = Markup('<table class="{}"><caption>{}</caption>{}</table>')
+    return str(table.format(_NO_MATHEMATICS, caption, body))

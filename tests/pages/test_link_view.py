@@ -2,10 +2,15 @@
 
 import io
 
+import nbformat
+import pandas as pd
 import pytest
+from nbclient import NotebookClient
 from PIL import Image
 
 from explorer import InputError, Table, cli, formula, view
+from explorer.data import read_transactions
+from tests.helpers import ROOT
 
 LINKS = [
     "curve?pins=200_6_2.5",
@@ -84,3 +89,58 @@ def test_a_formula_goes_where_a_key_goes():
     compared = view("compare", tables=[table], measures=["D.nicod", mix], part="values")
     assert "0.812" in compared._repr_html_() and "Mix" in compared._repr_html_()
     assert "Mix" in view("space", measure=mix, view="section").plotly().layout.title.text
+
+
+@pytest.mark.slow
+def test_a_notebook_runs_from_top_to_bottom_in_a_fresh_kernel():
+    cells = [
+        "from explorer import view\nview('curve').figure()",
+        "view('table', part='grid')",
+        "view('table', premise='$5 to $10', part='counts')",
+        "view('compare', tables='1_2_3_4_$5 to $10,4_3_2_1')",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, resources={"metadata": {"path": str(ROOT)}}).execute()
+    figure, grid, counts, chart = (cell.outputs[-1].data for cell in notebook.cells)
+    assert "image/png" in figure and "image/png" in chart
+    assert set(grid) == {"text/plain", "text/html"}
+    assert "mathjax_ignore" in counts["text/html"] and "$5 to $10" in counts["text/html"]
+
+
+def test_plotly_gets_no_dollar_sign_to_typeset():
+    figure = view("compare", tables="1_2_3_4_$5 to $10,4_3_2_1").plotly().to_json()
+    assert "$" not in figure and "#36;5 to " in figure
+
+
+def saved_rows(page, folder):
+    page.save(folder / "saved.csv")
+    return pd.read_csv(folder / "saved.csv", dtype={"antecedent": str, "consequent": str})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame({"tea": [True, True, False, False], "jam": [True, True, True, False]}),
+        pd.DataFrame({"items": [["tea", "jam"], ["tea", "jam"], ["jam"], ["egg"]]}),
+        pd.DataFrame(
+            {"order": [1, 1, 2, 2, 3, 4], "item": ["tea", "jam", "tea", "jam", "jam", "egg"]}
+        ),
+    ],
+)
+def test_a_data_frame_goes_where_a_file_goes(frame, tmp_path):
+    mined = view("rules", transactions=frame, min_count=1, view="tests", part="rules")
+    listed = view("rules", data=read_transactions(frame).pair_rules(), n=4, part="rules")
+    for page in mined, listed:
+        rules = saved_rows(page, tmp_path).set_index("antecedent")
+        assert rules.loc["tea", ["consequent", *"abcd"]].tolist() == ["jam", 2, 1, 0, 1]
+    assert view("thresholds", data=frame).figure().axes
+
+
+@pytest.mark.slow
+def test_the_rules_of_mlxtend_are_taken_as_they_come(tmp_path):
+    miner = pytest.importorskip("mlxtend.frequent_patterns")
+    frame = pd.DataFrame({"tea": [True, True, False, False], "jam": [True, True, True, False]})
+    rules = miner.association_rules(miner.apriori(frame, 0.25, use_colnames=True))
+    saved = saved_rows(view("rules", data=rules, n=4, part="rules"), tmp_path)
+    assert saved[["antecedent", *"abcd"]].to_numpy().tolist() == [["tea", 2, 1, 0, 1]]

@@ -22,13 +22,13 @@ class ComparisonCard:
 def released_comparison(
     tables: Sequence[Table], measure_form: MeasureForm, breaks: str, fractions: bool, later: bool
 ) -> ComparisonCard:
-    """Two tables meet every distinct function of the grid, the chosen one first."""
+    """Two tables are compared by the chosen measure, then by each distinct one in Table's grid."""
     measure_forms = [measure_form]
     if len(tables) > 1:
         measure_forms += [
             MeasureForm(measure) for measure in (*RIVALS, Z, *(LATER if later else ()))
         ]
-        measure_forms += [own for own in distinct_normalized().values() if own.form != RAW]
+        measure_forms += [each for each in distinct_normalized().values() if each.form != RAW]
     elif breaks and not is_counterexample(breaks, measure_form, tables):
         tables = quick_verdict(breaks, measure_form).counterexample or tables
     state = compare_state(*tables, measure_forms=measure_forms, breaks=breaks, fractions=fractions)

@@ -1,4 +1,4 @@
-"""Tables by measures: every value and rank, and what the sentences say about them."""
+"""The value and rank of each table under each measure, and where the measures disagree."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,9 +23,9 @@ from explorer.tabs.compare.state import CompareState
 class ComparedTable:
     name: str
     table: Table
-    number: int = 0  # its place in the list, or that of its original; 0 for the pooled table
+    number: int = 0  # in the list, from 1. A variant has its original's, and the pooled table 0
     variation: str = ""
-    original: int = 0  # for a variant, its original's row
+    original: int = 0  # for a variant, the row of the table that it was made from
 
 
 class Score(NamedTuple):
@@ -37,7 +37,7 @@ class Score(NamedTuple):
 class Breach(NamedTuple):
     property: Property
     measure_form: MeasureForm
-    is_shown: bool  # by these very tables
+    is_shown: bool  # whether the compared tables are a counterexample
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ class Comparison:
     rows: list[ComparedTable]
     scores: list[list[Score]]  # by row, then by measure
     dispute: Dispute | None
-    reversal: int  # the pooled table's direction, if every table has the other; else 0
+    reversal: int  # under Simpson's paradox, the sign of the pooled table's ad − bc; otherwise 0
     breach: Breach | None
     fractions: bool
 
-    def where(self, place: int, *moves: str) -> list[MeasureForm]:
-        """The measures that moved so, from a variant's original to the variant."""
+    def moving(self, place: int, *moves: str) -> list[MeasureForm]:
+        """The measures whose value made one of these moves from the original to this variant."""
         scored = zip(self.measure_forms, self.scores[place], strict=True)
         return [measure_form for measure_form, score in scored if score.move in moves]
 
@@ -66,7 +66,7 @@ class Comparison:
 
 def compared(state: CompareState) -> Comparison:
     measure_forms = state.listed_measure_forms(state.measures)
-    listed = [own.table for own in state.tables if own.table is not None]
+    listed = [entry.table for entry in state.tables if entry.table is not None]
     rows, reversal = _rows(state), 0
     if state.pooled and len(listed) > 1:
         rows.append(ComparedTable("Pooled", pooled(listed)))
@@ -95,13 +95,13 @@ def compared(state: CompareState) -> Comparison:
 
 def _rows(state: CompareState) -> list[ComparedTable]:
     rows: list[ComparedTable] = []
-    for number, own in enumerate(state.tables, 1):
-        if own.table is None:
+    for number, entry in enumerate(state.tables, 1):
+        if entry.table is None:
             continue
-        name, original = own.name or f"Table {number}", len(rows)
-        rows.append(ComparedTable(name, own.table, number))
-        for key in own.variations:
-            changed, words = VARIATIONS[key].of(own.table), VARIATIONS[key].name
+        name, original = entry.name or f"Table {number}", len(rows)
+        rows.append(ComparedTable(name, entry.table, number))
+        for key in entry.variations:
+            changed, words = VARIATIONS[key].of(entry.table), VARIATIONS[key].name
             rows.append(ComparedTable(f"{name}, {words}", changed, number, words, original))
     return rows
 

@@ -17,7 +17,7 @@ _LONGEST_LABEL = 22
 
 
 def _short_name(row: ComparedTable) -> str:
-    """A variant keeps the words that tell it from its original."""
+    """The name cut to fit the chart. A variant's ending, such as “d × 10”, is never cut."""
     ending = f", {row.variation}" if row.variation else ""
     name = row.name.removesuffix(ending)
     room = max(_LONGEST_LABEL - len(ending), 6)
@@ -28,7 +28,7 @@ def rank_chart(shown: Comparison) -> Chart:
     marks: list[Mark] = []
     x = list(range(len(shown.measure_forms)))
     for place, (row, scores) in enumerate(zip(shown.rows, shown.scores, strict=True)):
-        # The three cycles fall out of step, so that lines differ in more than colour.
+        # Colour, dash and shape repeat at different periods, so no line relies on colour alone.
         color, dash = SERIES[place % len(SERIES)], DASHES[place % len(DASHES)]
         shape = SHAPES[(place + place // len(SHAPES)) % len(SHAPES)]
         ranks = [score.rank or math.nan for score in scores]

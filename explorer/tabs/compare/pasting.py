@@ -18,16 +18,15 @@ _HEADINGS = {
     "d": ("d", "f00", "n00", "tn"),
 }
 _LETTERS = {heading: letter for letter, headings in _HEADINGS.items() for heading in headings}
-_NUMBER = re.compile(r"[-−+]?[.,]?\d[\d\s.,'’/^%]*(e[-+]?\d+)?", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|all|Σ):?", re.IGNORECASE)
 _HOW = "Give each table a line with a name and the counts a, b, c and d."
 
 
 def pasted_tables(text: str) -> list[ListedTable]:
-    """Raises InputError with the line and the reason."""
+    """The tables in the text. Raises InputError with the line that fails and the reason."""
     lines = text.replace("\0", "").splitlines()
     readings = [_rows(lines, separator) for separator in _SEPARATORS]
-    tables = _tables(max(readings, key=_likeness))
+    tables = _tables(max(readings, key=_separator_score))
     for place, table in enumerate(tables, 1):
         for problem in table.problems.values():
             raise InputError(
@@ -43,13 +42,21 @@ def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
     return [[_without_brackets(cell.strip()) for cell in row] for row in rows]
 
 
+def _is_number(cell: str) -> bool:
+    """An ambiguous number such as 1.200 counts too, so that its table can say what is wrong."""
+    try:
+        return read_number(cell, counting=True) is not None
+    except InputError:
+        return True
+
+
 def _without_brackets(cell: str) -> str:
     bare = cell.strip("()[] ")
-    return bare if _NUMBER.fullmatch(bare) or _letter(bare) else cell
+    return bare if _is_number(bare) or _letter(bare) else cell
 
 
-def _likeness(rows: list[list[str]]) -> tuple[int, int]:
-    """The right separator finds the most lines with four counts, or else with several."""
+def _separator_score(rows: list[list[str]]) -> tuple[int, int]:
+    """How many lines have at least four numbers, and how many at least two."""
     counts = [len(_numbers(row)) for row in rows]
     return sum(count >= 4 for count in counts), sum(count >= 2 for count in counts)
 
@@ -59,7 +66,7 @@ def _letter(cell: str) -> str:
 
 
 def _numbers(row: Sequence[str]) -> list[str]:
-    return [cell for cell in row if _NUMBER.fullmatch(cell)]
+    return [cell for cell in row if _is_number(cell)]
 
 
 def _named(counts: Sequence[str], words: Sequence[str]) -> ListedTable:
@@ -67,7 +74,7 @@ def _named(counts: Sequence[str], words: Sequence[str]) -> ListedTable:
 
 
 def _words(row: Sequence[str]) -> list[str]:
-    return [cell for cell in row if not _NUMBER.fullmatch(cell)]
+    return [cell for cell in row if not _is_number(cell)]
 
 
 def _tables(rows: list[list[str]]) -> list[ListedTable]:

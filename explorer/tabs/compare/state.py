@@ -17,9 +17,7 @@ from explorer.tabs.measure_choice import MeasureList, TwoFormulas, list_params
 MAX_TABLES = 100
 LONGEST_NAME = 200
 LONGEST_PASTE = 20_000
-_ESCAPES = str.maketrans(
-    {"%": "%25", ",": "%2C", "_": "%5F"}
-)  # assets/tabs/compare/compare.js has them too
+_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "_": "%5F"})  # the browser uses the same
 
 
 @dataclass(frozen=True)
@@ -126,7 +124,7 @@ def compare_state(
     measure_forms: Sequence[MeasureForm] = (),
     **more: Any,
 ) -> CompareState:
-    """``more`` sets other fields, such as ``breaks``."""
+    """The state that compares these tables. ``more`` sets other fields, such as ``breaks``."""
     named = zip(tables, [*names, *[""] * len(tables)], strict=False)
     keys, chosen = list_params(measure_forms)
     if keys:

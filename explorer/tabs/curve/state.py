@@ -8,7 +8,7 @@ from explorer.core.tables.significance import critical_value
 from explorer.tabs.fields import Field, Flag, Number, PartlyWrongError, State, Text, param
 
 MAX_PINS = 6
-_SMALLEST = 1e-100  # the curve multiplies such numbers together
+_SMALLEST = 1e-100  # products of smaller numbers would underflow
 N = Number("n", 1, 1e14, whole=True)
 CHI2 = Number("χ²", 0, 1e14, smallest=_SMALLEST)
 LIFT = Number("lift", 0, 1e14, smallest=_SMALLEST)

@@ -1,4 +1,4 @@
-"""The Curve tab. On screen curve.js draws it; this describes the same for the exports."""
+"""The Curve tab's page and exports. On screen, curve.js draws the curve."""
 
 from typing import ClassVar
 
