@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from explorer.core.errors import InputError
-from explorer.core.numerals import read_number
+from explorer.core.numerals import is_number, read_number
 from explorer.tabs.compare.state import LONGEST_NAME, ListedTable
 
 _SEPARATORS = "\t;|, "
@@ -42,17 +42,9 @@ def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
     return [[_without_brackets(cell.strip()) for cell in row] for row in rows]
 
 
-def _is_number(cell: str) -> bool:
-    """An ambiguous number such as 1.200 counts too, so that its table can say what is wrong."""
-    try:
-        return read_number(cell, counting=True) is not None
-    except InputError:
-        return True
-
-
 def _without_brackets(cell: str) -> str:
     bare = cell.strip("()[] ")
-    return bare if _is_number(bare) or _letter(bare) else cell
+    return bare if is_number(bare) or _letter(bare) else cell
 
 
 def _separator_score(rows: list[list[str]]) -> tuple[int, int]:
@@ -66,7 +58,7 @@ def _letter(cell: str) -> str:
 
 
 def _numbers(row: Sequence[str]) -> list[str]:
-    return [cell for cell in row if _is_number(cell)]
+    return [cell for cell in row if is_number(cell)]
 
 
 def _named(counts: Sequence[str], words: Sequence[str]) -> ListedTable:
@@ -74,7 +66,7 @@ def _named(counts: Sequence[str], words: Sequence[str]) -> ListedTable:
 
 
 def _words(row: Sequence[str]) -> list[str]:
-    return [cell for cell in row if not _is_number(cell)]
+    return [cell for cell in row if not is_number(cell)]
 
 
 def _tables(rows: list[list[str]]) -> list[ListedTable]:

@@ -1,7 +1,5 @@
 """The Compare tab: several named tables against the chosen measures."""
 
-from typing import ClassVar
-
 from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
 from explorer.core.errors import InputError
@@ -19,9 +17,7 @@ _PRESET_LINKS = {name: preset.state.link for name, preset in PRESETS.items()}
 
 
 class CompareView(View[CompareState]):
-    title = "Compare"
     state_type = CompareState
-    graphs: ClassVar = {"compare-plot": "The rank of each table under each measure"}
 
     @lazy
     def comparison(self) -> Comparison:

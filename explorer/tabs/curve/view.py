@@ -1,7 +1,5 @@
 """The Curve tab's page and exports. On screen, curve.js draws the curve."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from explorer.charts.exportables import Column, Exportable, Figure, Sheet
@@ -38,9 +36,7 @@ def stretch(curve: Curve, low: float, high: float) -> tuple[Floats, Floats]:
 
 
 class CurveView(View[CurveState]):
-    title = "Curve"
     state_type = CurveState
-    graphs: ClassVar = {"curve-plot": "Support against confidence"}
 
     @lazy
     def curve(self) -> Curve:
