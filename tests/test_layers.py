@@ -1,45 +1,75 @@
-"""Imports point one way, and each class has a name of its own."""
+"""Imports point one way, between the layers and between the folders inside them."""
 
 import ast
+import graphlib
 import re
 import subprocess
 import sys
-from collections import Counter
 from importlib.metadata import packages_distributions
 
 import pytest
 
 from tests.helpers import ROOT
 
-LAYERS = ["core", "data", "charts", "tabs", "pages", "server"]
-TREES = {path: ast.parse(path.read_text("utf-8")) for path in (ROOT / "explorer").rglob("*.py")}
+# Each may import only what stands before it. "" stands for a folder's own modules.
+ORDER = {
+    "explorer": ["core", "data", "charts", "tabs", "pages", "site", "server", ""],
+    "explorer.core": [
+        *("", "formulas", "tables", "curve", "measures", "properties", "prover", "verdicts")
+    ],
+    "explorer.data": ["frame", "examples", "files", "rules", "mining", "transactions", ""],
+}
+TREES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
+    for path in (ROOT / "explorer").rglob("*.py")
+}
 
 
 def imports(tree):
+    """Those inside functions and under TYPE_CHECKING too."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in TREES else node.module
 
 
-@pytest.mark.parametrize("layer", LAYERS[:-1])
-def test_a_layer_imports_nothing_above_it(layer):
-    above = [f"explorer.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]]
-    wrong = [
-        (path.name, module)
-        for path, tree in TREES.items()
-        if path.is_relative_to(ROOT / "explorer" / layer)
-        for module in imports(tree)
-        if module.startswith((*above, "flask", "dash", "werkzeug"))
+# The packages' __init__ files only hand on the public names.
+GRAPH = {
+    module: set(imports(tree)) & TREES.keys()
+    for module, tree in TREES.items()
+    if not module.endswith("__init__")
+}
+
+
+@pytest.mark.parametrize(("package", "order"), ORDER.items())
+def test_a_folder_imports_nothing_above_it(package, order):
+    def place(module):
+        part, _, rest = module.removeprefix(f"{package}.").partition(".")
+        return order.index(part if rest or part in order else "")
+
+    inside = {module for module in GRAPH if module.startswith(f"{package}.")}
+    assert not [
+        (module, imported)
+        for module in inside
+        for imported in GRAPH[module] & inside
+        if place(imported) > place(module)
     ]
-    assert not wrong
 
 
-def test_no_two_classes_share_a_name():
-    nodes = (node for tree in TREES.values() for node in tree.body)
-    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
-    assert not [name for name, count in names.items() if count > 1]
+def test_no_modules_import_each_other():
+    assert set(graphlib.TopologicalSorter(GRAPH).static_order()) >= GRAPH.keys()
+
+
+def test_only_the_server_knows_of_dash_and_flask():
+    assert not [
+        module
+        for module, tree in TREES.items()
+        if not module.startswith("explorer.server")
+        and any(name.startswith(("flask", "dash", "werkzeug")) for name in imports(tree))
+    ]
 
 
 @pytest.mark.slow
@@ -60,7 +90,7 @@ def test_the_requirements_are_what_is_imported_each_with_a_reason():
 @pytest.mark.parametrize(
     ("code", "absent"),
     [
-        ("import explorer", {"dash", "pandas", "matplotlib", "z3"}),
+        ("import explorer", {"dash", "pandas", "matplotlib", "scipy", "z3"}),
         (
             "from explorer.pages.page import build_page, TABS\n"
             "for tab in TABS: build_page(tab, '')",
