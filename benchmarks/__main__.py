@@ -7,10 +7,10 @@ from importlib import import_module
 import benchmarks
 
 BENCHMARKS = {
-    measure_form.__name__: measure_form
+    benchmark.__name__: benchmark
     for module in pkgutil.iter_modules(benchmarks.__path__)
     if module.name not in ("__main__", "baseline")
-    for measure_form in getattr(import_module(f"benchmarks.{module.name}"), "BENCHMARKS", ())
+    for benchmark in getattr(import_module(f"benchmarks.{module.name}"), "BENCHMARKS", ())
 }
 
 if __name__ == "__main__":

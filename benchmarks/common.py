@@ -17,14 +17,14 @@ def report(text, met=None):
     )
 
 
-def seconds(measure_form):
+def seconds(action):
     start = time.perf_counter()
-    measure_form()
+    action()
     return time.perf_counter() - start
 
 
-def median_seconds(measure_form, repeats=5):
-    return statistics.median(seconds(measure_form) for _ in range(repeats))
+def median_seconds(action, repeats=5):
+    return statistics.median(seconds(action) for _ in range(repeats))
 
 
 def running_baseline(page="curve"):

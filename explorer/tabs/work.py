@@ -71,8 +71,8 @@ class AtOnce:
         self, label: str, job: Callable[..., T], *arguments: object, long: bool = False
     ) -> T:
         file: Any = arguments[0] if arguments else None
-        has_file = hasattr(file, "derived")
-        result: T = (
-            file.derived(job, *arguments[1:]) if has_file else computed_once(job, *arguments)
-        )
+        if hasattr(file, "derived"):
+            result: T = file.derived(job, *arguments[1:])
+        else:
+            result = computed_once(job, *arguments)
         return result

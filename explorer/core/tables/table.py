@@ -228,8 +228,7 @@ class Table:
     def _measure(self, key: str) -> Numbers:
         if self._exact_point is None:
             return _plain(MEASURES[key].float_values(self._variables))
-        with exact.precision():
-            return float(exact.to_python(MEASURES[key].exact_value(self._exact_point)))
+        return float(exact.to_python(MEASURES[key].exact_value(self._exact_point)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and all(map(np.array_equal, self._cells, other._cells))
