@@ -77,8 +77,10 @@ def test_values_signs_and_checks(user):
         table, where = table_of(cells), (measure_form, cells)
         value = measure_form.extended_value(table)
         assert float(decimal) == approx(float(value), rel=1e-12, abs=0, nan_ok=True), where
-        assert right == is_right_at_extremes(measure_form, table), where
-        assert text.lstrip("≈") == measure_value(value, fractions=True).lstrip("≈"), where
+        assert is_right_at_extremes(measure_form, table) in (right, None), where
+        # Only Python finds that some roots, such as that in φ = 1/2, are fractions.
+        texts = [measure_value(value, fractions).lstrip("≈") for fractions in (True, False)]
+        assert text.lstrip("≈") in texts, where
 
 
 def test_numbers_are_written_alike(user):

@@ -112,6 +112,8 @@ def test_editing_keeps_focus_and_bad_input(user):
         ("a=20&b=30&c=20&d=30", "is independent of"),
         ("a=1000000&b=1&c=1&d=1000000", "< 10⁻³⁰⁰"),
         ("a=3&b=1&c=0&d=4&measure=conviction", "+∞"),
+        ("formula=2^b&b=1000", "1.07×10³⁰¹"),
+        ("formula=2^-b&b=100000", "1×10⁻³⁰¹⁰³"),
     ],
 )
 def test_the_first_screen_says(user, query, words):

@@ -32,6 +32,7 @@ def view(query):
         ("table?a=3&b=6&c=2&d=3", "a miner can miss it (Theorem 5.1)"),
         ("table?a=3&b=1&c=0&d=4", "Trust Fisher's test"),
         ("table?a=3&b=1&c=0&d=4&measure=conviction", "= +∞"),
+        ("table?formula=2^b&b=1000", "= 1.07×10³⁰¹"),
         ("table?a=3&b=0&c=0&d=0&measure=odds_ratio", "It is undefined here"),
         ("table?a=81&b=50&c=182&d=90", "0.255 to 0.367"),  # Newcombe (1998): 0.2553 to 0.3662
         ("table?measure=c1&parameters=alpha_0.3", "Here c₁ has α = 0.3"),

@@ -15,6 +15,7 @@ import {
   isBelow,
   lowestTerms,
   ONE,
+  scientific,
   tied,
   toNumber,
   ZERO,
@@ -60,6 +61,16 @@ const cellsIn = (values) =>
   [..."abcd"].map((letter) => readNumber(values.get(letter) ?? "", true) ?? ZERO);
 const currentCells = () => cellsIn(page.values);
 
+/** A finite value that is too large or too small for a JavaScript number.
+ * @type {(value: Exact) => string} */
+function beyondNumbers(value) {
+  const parts = scientific(value);
+  if (!parts) return !toNumber(value) ? "≈0" : value.top > 0n ? "> 10³⁰⁰" : "< −10³⁰⁰";
+  const [mantissa, carry] = parts[0].toExponential(2).split("e").map(Number);
+  const exponent = [...String(parts[1] + carry)].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+digit] ?? "⁻");
+  return `${number(mantissa, 3)}×10${exponent.join("")}`;
+}
+
 /** As explorer/charts/numbers.py writes it. @type {(value: Exact, fractions: boolean) => string} */
 export function measureValue(value, fractions) {
   if (fractions && value.bottom && !value.rounded) {
@@ -68,7 +79,8 @@ export function measureValue(value, fractions) {
     if (top < LARGEST_FRACTION && bottom < LARGEST_FRACTION) return text;
   }
   const x = toNumber(value);
-  if (value.bottom && Math.abs(x) >= 1e300) return x > 0 ? "≥10³⁰⁰" : "≤−10³⁰⁰";
+  const fitsNumber = Math.abs(x) > 1e-300 && Math.abs(x) < 1e300;
+  if (value.top && value.bottom && !fitsNumber) return beyondNumbers(value);
   const text = number(x, 3);
   return ["1", "−1"].includes(text) && !tied(abs(value), ONE) ? `≈${text}` : text;
 }
@@ -84,7 +96,7 @@ function showGrid(grid, at) {
       const extremes = normalizations[cell.dataset.form ?? ""];
       const value = extremes ? normalizedValue(tree, extremes, at) : evaluate(tree, at);
       const right = extremes ? isRightAtExtremes(value, at) : null;
-      const text = `<span>${measureValue(value, isOn("fractions")).replace("/", "/<wbr>")}</span>`;
+      const text = `<span>${escapeHtml(measureValue(value, isOn("fractions"))).replace("/", "/<wbr>")}</span>`;
       const mark = right ? RIGHT : WRONG;
       fill(cell.querySelector("[data-slot]"), right === null ? text : `${text} ${mark}`);
       cell.classList.toggle("wrong", right === false);

@@ -9,7 +9,7 @@ from typing import Any
 from explorer import __version__
 from explorer.charts.exportables import Figure
 from explorer.charts.mathtext import plain
-from explorer.pages.assets import asset_files, assets_folder
+from explorer.pages.assets import asset_files, assets_folder, icon
 from explorer.pages.exports.saved_markup import without_server
 from explorer.pages.page import build_page
 from explorer.pages.rendering import render
@@ -49,7 +49,7 @@ def _plotly() -> str:
     return re.sub("<(?=/script|!--)", r"\\x3c", script)
 
 
-def _caption(view: View[Any]) -> str:
+def settings_caption(view: View[Any]) -> str:
     """The main export's caption, which states the settings in place of the removed controls."""
     shown = next(iter(view.exportables().values()))
     return plain((isinstance(shown, Figure) and shown.screen_caption) or shown.caption)
@@ -59,7 +59,7 @@ def web_page(view: View[Any], link: str, query: str = "", lessons: Path | None =
     """The HTML file. ``query`` is that of the export, and may name a step of ``lessons``."""
     tab, assets = view.state.tab, assets_folder()
     live = tab in _LIVE_TABS
-    caption = "" if live else _caption(view)
+    caption = "" if live else settings_caption(view)
     page = build_page(tab, view.state.query, files=view.files)
     # Table's chart is drawn by the server, and would not follow the counts.
     graphs = {"curve": TABS[tab].graphs, "table": {}}.get(
@@ -79,7 +79,7 @@ def web_page(view: View[Any], link: str, query: str = "", lessons: Path | None =
         },
         graphs=graphs,
         saved={"query": link.partition("?")[2], "figures": figures},
-        icon=(assets / "styles/icon.svg").read_text(encoding="utf-8"),
+        icon=icon(),
         styles=_styles(assets),
         modules=_modules(),
         plotly=_plotly() if graphs else "",

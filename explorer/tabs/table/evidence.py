@@ -10,7 +10,7 @@ from explorer.core.tables.intervals import (
     confidence_interval,
     lift_interval,
 )
-from explorer.core.tables.table import Table
+from explorer.core.tables.table import Table, needs_fisher
 from explorer.core.tables.variants import Variant, negated_variants
 
 
@@ -20,7 +20,7 @@ class Evidence:
     lift_interval: str
     phi: float
     chi2_bound: float
-    chi2_is_reliable: bool
+    needs_fisher: bool
     expected: Table
     side: str
     two_sided_p: float
@@ -35,7 +35,7 @@ def evidence(table: Table) -> Evidence:
         between(*lift_interval(table)),
         table.phi,
         table.chi2_bound,
-        table.chi2_is_reliable,
+        needs_fisher(table),
         table.expected,
         side,
         table.fisher_p(),

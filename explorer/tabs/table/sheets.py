@@ -1,12 +1,13 @@
 """The Table tab's exported sheets. With two tables, a last column names each row's table."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
+from decimal import Decimal
 from typing import Any
 
 from explorer.charts.exportables import Column
 from explorer.charts.mathtext import formula
 from explorer.charts.numbers import measure_value, number_cell
+from explorer.core.formulas.exact import Shown
 from explorer.core.measures.normalization import FORMS, MeasureForm
 from explorer.core.negation import negated
 from explorer.core.tables.table import Table, cells_of
@@ -29,7 +30,7 @@ def _names(rows: Sequence[GridRow]) -> Column:
 def _values(
     rows: Sequence[GridRow],
     tables: Sequence[Table],
-    convert: Callable[[Fraction | float], Any],
+    convert: Callable[[Shown], Any],
     show: Callable[[Any], str] | None,
 ) -> list[Column]:
     pairs = [(row, table) for table in tables for row in rows]
@@ -46,7 +47,7 @@ def _values(
 
 
 def grid_columns(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bool) -> list[Column]:
-    def show(value: Fraction | float | str) -> str:
+    def show(value: Shown | str) -> str:
         if isinstance(value, str):
             return value
         if fractions or not 5e-3 <= abs(float(value)) < 0.9995:
@@ -59,7 +60,7 @@ def grid_columns(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bo
 def grid_data(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bool) -> list[Column]:
     if fractions:  # as text, which a spreadsheet will not take for a date
         return _values(rows, tables, lambda value: str(value).replace("nan", ""), None)
-    return _values(rows, tables, float, str)
+    return _values(rows, tables, lambda x: x if isinstance(x, Decimal) else float(x), str)
 
 
 def ex1_columns(rows: Sequence[GridRow]) -> list[Column]:

@@ -21,24 +21,23 @@ class Evaluation:
 
     cells: Sequence[Fraction | float]
     arithmetic: Markup | None
-    value: Fraction | float
+    value: exact.Shown
 
 
 @dataclass(frozen=True)
 class Working:
     cell: GridCell
-    value: Fraction | float
+    value: exact.Shown
     raw: Evaluation
     extreme: Evaluation | None
     extreme_letters: str
-    counterexample: list[tuple[Table, Fraction | float]]
+    counterexample: list[tuple[Table, exact.Shown]]
     ex1: ShownVerdict
 
 
 def _evaluation(measure: Measure, at: exact.Point) -> Evaluation:
     cells = [exact.to_python(cell) for cell in at[:4]]
-    with exact.precision():
-        value = exact.to_extended(measure.exact_value(at))
+    value = exact.to_extended(measure.exact_value(at))
     return Evaluation(
         cells, mathml.arithmetic(measure, cells) if measure.case_at(at) else None, value
     )
