@@ -50,6 +50,7 @@ def test_hans_tables_have_the_textbooks_values():
         ("tables=3_1_0_4,0_0_0_0&measures=conviction", "A value is undefined, and has no rank"),
         ("tables=1_25_0_26,1_0_25_26&measures=M.nicod&breaks=ex1", "M (Nicod) fails Ex₁"),
         ("tables=1_25_0_26,1_1_25_26&measures=M.nicod&breaks=ex1", "are no counterexample"),
+        ("tables=1_2000_1_1,1_1_1_1&measures=formula&formula=2^b", "1.15×10⁶⁰² rank 1"),
         ("tables=,", "There is no table to compare"),
         ("measures=", "Add a measure"),
         ("measures=lift,nope", "No measure is called “nope”"),
@@ -61,6 +62,11 @@ def test_hans_tables_have_the_textbooks_values():
 )
 def test_the_page_says(query, words):
     assert words in text(query, "compare")
+
+
+def test_a_value_beyond_floats_is_exported_as_it_is():
+    (value,) = data(view_at("tables=1_2000_1_1&measures=formula&formula=2^b"))["formula"]
+    assert Fraction(value) / 2**2000 == pytest.approx(1)
 
 
 def test_a_surprising_reading_is_warned_of():

@@ -1,9 +1,9 @@
 """The value and rank of each table under each measure, and where the measures disagree."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import NamedTuple
 
+from explorer.core.formulas import exact
 from explorer.core.measures.comparison import (
     VARIATIONS,
     Dispute,
@@ -29,7 +29,7 @@ class ComparedTable:
 
 
 class Score(NamedTuple):
-    value: Fraction | float
+    value: exact.Shown
     rank: int | None
     move: str  # for a variant: "up", "down", "same", or "unknown" where one has no value
 

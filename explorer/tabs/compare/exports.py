@@ -1,6 +1,7 @@
 """A comparison as a chart of ranks, as a table, and as a few lines of Python."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 from explorer.charts.exportables import Column, Exportable, Figure, Sheet
@@ -82,7 +83,9 @@ def _data(shown: Comparison, keys: tuple[str, ...]) -> list[Column]:
         columns.append(Column(letter, counts, show=str))
     by_measure = list(zip(keys, zip(*shown.scores, strict=True), strict=True))
     for key, scores in by_measure:
-        columns.append(Column(key, [float(score.value) for score in scores], show=str))
+        # A Decimal stands for a value that is too large or too small for a float.
+        values = [s.value if isinstance(s.value, Decimal) else float(s.value) for s in scores]
+        columns.append(Column(key, values, show=str))
     for key, scores in by_measure:
         ranks = [float(score.rank or math.nan) for score in scores]
         columns.append(Column(f"{key}_rank", ranks, show=str))
@@ -122,7 +125,7 @@ def snippet(shown: Comparison) -> str:
         form = None if measure_form.form == RAW else measure_form.form
         lines.append(f"    ({measure_form.name!r}, {source}, {form!r}),")
     lines.append("]")
-    if any(math.isinf(score.value) for scores in shown.scores for score in scores):
+    if any(abs(score.value) == math.inf for scores in shown.scores for score in scores):
         lines.append("# confirmation gives nan for x/0, which the page shows and ranks as ±∞.")
     return "\n".join(lines) + (
         "\nfor title, measure, form in measures:\n"
