@@ -1,5 +1,8 @@
 """The mathematics of association-rule measures. Only the names in ``__all__`` are public."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from explorer.core.curve.geometry import Curve
 from explorer.core.curve.planning import plan_thresholds
 from explorer.core.errors import InputError
@@ -10,7 +13,9 @@ from explorer.core.tables.significance import critical_value
 from explorer.core.tables.table import Table
 from explorer.core.tables.variants import negated_variants
 from explorer.core.verdicts.deciding import prove
-from explorer.pages.link_view import view
+
+if TYPE_CHECKING:
+    from explorer.pages.link_view import view
 
 __version__ = "1.1.0"
 
@@ -28,3 +33,14 @@ __all__ = [
     "prove",
     "view",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """``view`` needs the tabs and their templates, so it loads on first use."""
+    if name == "view":
+        return importlib.import_module("explorer.pages.link_view").view
+    raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -7,10 +7,10 @@ until whole counts near it pass the exact check.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import count, product
+from typing import NamedTuple
 
 from explorer.core.formulas.parser import Node
 from explorer.core.measures.normalization import MeasureForm
@@ -37,17 +37,16 @@ from explorer.core.prover.polynomials import (
     Unprovable,
 )
 from explorer.core.prover.signs import Branch, Workspace
-from explorer.core.prover.solver import Answer, OutOfTime, Solver
+from explorer.core.prover.solver import Answer, Solver
 from explorer.core.prover.symbolic import Arithmetic, Ratio, constant
 from explorer.core.tables.table import MAX_CELL, Table, cells_of
 
-_FIRST_TRY_SECONDS = 0.1
-_WHOLE_SECONDS = 0.5
+_FIRST_TRY_WORK = 250_000
+_WHOLE_WORK = 500_000
 _SCALES = (*range(1, 11), *(round(1.6**power) for power in range(6, 70)))
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """Proved if it has neither a counterexample nor an obstacle."""
 
     counterexample: tuple[Table, ...] = ()
@@ -55,9 +54,10 @@ class Attempt:
 
 
 def attempt_proof(key: str, measure_form: MeasureForm, seconds: float) -> Attempt:
-    solver, obstacle = Solver(seconds), ""
-    workspace, tree = Workspace(solver), measure_form.measure.tree
+    tree, obstacle = measure_form.measure.tree, ""
     try:
+        solver = Solver(seconds)
+        workspace = Workspace(solver)
         for clause, names in _patterns(key):
             broken = _breaking(clause, _unknown_tables(clause, names), tree, measure_form.form, {})
             for branch, answer in _possible(workspace, broken):
@@ -65,7 +65,7 @@ def attempt_proof(key: str, measure_form: MeasureForm, seconds: float) -> Attemp
                 if not seed and branch.guesses_logarithms:
                     raise Unprovable("its logarithms are beyond the solver")
                 if not seed:
-                    answer = solver.solve(branch.conditions, _WHOLE_SECONDS, whole=True)
+                    answer = solver.solve(branch.conditions, _WHOLE_WORK, whole=True)
                     seed = _confirmed(clause, measure_form, names, answer)
                 if seed:
                     return Attempt(smaller_counterexample(clause, measure_form, seed))
@@ -74,9 +74,7 @@ def attempt_proof(key: str, measure_form: MeasureForm, seconds: float) -> Attemp
                         "it fails for some fractional counts, though no whole ones were found"
                     )
     except Unprovable as error:
-        obstacle = str(error)
-    except OutOfTime:
-        obstacle = obstacle or f"the solver did not finish within {seconds:g} s"
+        obstacle = obstacle or str(error)
     return Attempt(obstacle=obstacle)
 
 
@@ -124,7 +122,7 @@ def fails_between(
 def _opened(
     measure_form: MeasureForm, parameter: str, ends: tuple[Fraction, Fraction]
 ) -> tuple[Node, dict[str, Ratio]]:
-    """As the solver's variable runs through all positive numbers, the parameter runs between."""
+    """The tree with the parameter as (low + high·u)/(1 + u), which is between them for u > 0."""
     low, high = (constant(end).top for end in ends)
     variable = VARIABLE[PARAMETER]
     tree = measure_form.measure.expanded({parameter: Node(parameter)})
@@ -132,10 +130,11 @@ def _opened(
 
 
 def _never(conditions: Iterable[Callable[[Branch], bool]], seconds: float) -> bool:
-    workspace = Workspace(Solver(seconds))
+    """Whether it is proved that no counts meet any of the conditions."""
     try:
+        workspace = Workspace(Solver(seconds))
         return not any(next(_possible(workspace, condition), None) for condition in conditions)
-    except (Unprovable, OutOfTime):
+    except Unprovable:
         return False
 
 
@@ -157,7 +156,7 @@ def _unknown_tables(clause: Clause, names: tuple[str, ...]) -> tuple[Cells, ...]
 def _breaking(
     clause: Clause, tables: tuple[Cells, ...], tree: Node, form: str, leaves: Mapping[str, Ratio]
 ) -> Callable[[Branch], bool]:
-    """As ``properties.breaks``, for a branch."""
+    """A test of whether the tables break the clause on a branch, as `breaks` is for numbers."""
 
     def is_broken(branch: Branch) -> bool:
         arithmetic = Arithmetic(branch, leaves)
@@ -181,7 +180,7 @@ def _possible(
             continue
         for seed in count():
             answer = workspace.solver.solve(
-                branch.conditions, _FIRST_TRY_SECONDS * 1.3**seed, seed=seed
+                branch.conditions, _FIRST_TRY_WORK * 1.3**seed, seed=seed
             )
             if answer != "unknown":
                 break

@@ -48,7 +48,7 @@ def variables_in(polynomial: Polynomial) -> list[str]:
 
 
 def coefficients(polynomial: Polynomial, name: str) -> list[Polynomial]:
-    """Of the powers of one variable, from the 0th up."""
+    """The coefficients of the powers of one variable, from the 0th power up."""
     found = []
     while not polynomial.is_zero():
         found.append(polynomial.subs({name: 0}))
@@ -57,13 +57,13 @@ def coefficients(polynomial: Polynomial, name: str) -> list[Polynomial]:
 
 
 def plain_sign(polynomial: Polynomial) -> int | None:
-    """The sign, if all coefficients share it."""
+    """The sign that all coefficients share, or None if they differ."""
     signs = {1 if coefficient > 0 else -1 for coefficient in polynomial.coeffs()}
     return None if len(signs) > 1 else sum(signs)
 
 
 class Substitution(NamedTuple):
-    """Puts top/bottom for a variable, so that an assumption holds for all values above 0."""
+    """Replaces a variable by top/bottom, after which an assumed sign holds by itself."""
 
     name: str
     top: Polynomial
@@ -71,8 +71,11 @@ class Substitution(NamedTuple):
 
 
 def absorbing(polynomial: Polynomial, sign: int) -> Substitution | None:
-    """If the polynomial is pv − q, with p and q plainly above 0, one that reaches just the points
-    where it has this sign. So ad > bc becomes a = (bc + a′)/d."""
+    """A substitution that reaches exactly the points where the polynomial has this sign.
+
+    There is one if the polynomial is pv − q for a variable v, where p and q have only positive
+    coefficients. For example, ad > bc becomes a = (bc + a′)/d with a′ > 0.
+    """
     options = []
     for name in variables_in(polynomial):
         constant, slope, *higher = coefficients(polynomial, name)
@@ -85,7 +88,7 @@ def absorbing(polynomial: Polynomial, sign: int) -> Substitution | None:
 
 
 def substituted(polynomial: Polynomial, substitutions: Iterable[Substitution]) -> Polynomial:
-    """A polynomial with the same sign, in the new variables."""
+    """The polynomial after the substitutions, cleared of denominators, which keeps its sign."""
     for name, top, bottom in substitutions:
         result, scale = ZERO, ONE
         for coefficient in reversed(coefficients(polynomial, name)):

@@ -33,7 +33,10 @@ Factors: TypeAlias = tuple[Polynomial, list[tuple[Polynomial, int]]]
 _Chain: TypeAlias = tuple[Substitution, ...]
 
 _MAX_CHAINS = 3
-_GLANCE_SECONDS = 0.05  # to rule out a branch before following it further
+_PRUNING_WORK = 125_000  # for ruling out a branch before following it further
+# Our own algebra counts towards the solver's budget too, in its units.
+_WORK_PER_BRANCH = 2000
+_WORK_PER_TERM = 60
 
 
 class _ImpossibleBranch(Exception):
@@ -54,7 +57,7 @@ class _Logarithm:
 
 @dataclass
 class Workspace:
-    """What the branches of one proof share."""
+    """The solver and the factorizations that all branches of one proof share."""
 
     solver: Solver
     factors: dict[str, Factors] = field(default_factory=dict)
@@ -64,7 +67,7 @@ class Workspace:
         """Every branch that is not shown to be impossible, with its result."""
         waiting: list[tuple[int, ...]] = [()]
         while waiting:
-            self.solver.seconds_left()
+            self.solver.spend(_WORK_PER_BRANCH)
             branch = Branch(self, waiting.pop(), waiting)
             try:
                 result = compute(branch)
@@ -74,8 +77,11 @@ class Workspace:
 
 
 class Branch:
-    """One run. It repeats the ``choices`` of an earlier one, and leaves the alternatives to its
-    own choices in ``waiting``."""
+    """One run of the computation, under one set of assumed signs.
+
+    It first repeats ``choices``, the signs that an earlier run assumed. For each further sign it
+    assumes +, and adds the choices that end in 0 and in − to ``waiting`` for later runs.
+    """
 
     def __init__(
         self, workspace: Workspace, choices: tuple[int, ...], waiting: list[tuple[int, ...]]
@@ -100,7 +106,7 @@ class Branch:
         return sign
 
     def known_sign(self, polynomial: Polynomial) -> int | None:
-        """The sign, if it takes no further assumption."""
+        """The sign if it is known without a further assumption, else None."""
         _, factors = self.factors(polynomial)
         is_known = all(plain_sign(factor) or str(factor) in self._signs for factor, _ in factors)
         return self.sign(polynomial) if is_known else None
@@ -114,8 +120,8 @@ class Branch:
 
     def factors(self, polynomial: Polynomial) -> Factors:
         known, text = self._workspace.factors, str(polynomial)
+        self._workspace.solver.spend(_WORK_PER_TERM * len(polynomial))
         if text not in known:
-            self._workspace.solver.seconds_left()
             constant, factors = polynomial.factor()
             known[text] = ONE * constant, factors
         return known[text]
@@ -154,6 +160,7 @@ class Branch:
                 images.append((chain, substituted(factor, chain)))
                 if (sign := plain_sign(images[-1][1])) is not None:
                     return self._signs.setdefault(text, sign)
+        self._workspace.solver.spend(_WORK_PER_TERM * sum(len(image) for _, image in images))
         sign = self._assume(factor)
         self._tell_solver(factor, sign)
         chains = [chain + self._absorbing(image, sign) for chain, image in images]
@@ -210,10 +217,10 @@ class Branch:
         return self._signs[text]
 
     def _leave_if_impossible(self) -> None:
-        # A chain shows by itself that its assumptions can be met.
+        # Assumptions that a chain has absorbed can all be met, so they need no solver.
         is_in_doubt = len(self.conditions) > max(map(len, self._chains), default=0)
         solver = self._workspace.solver
-        if is_in_doubt and solver.solve(self.conditions, _GLANCE_SECONDS) == "impossible":
+        if is_in_doubt and solver.solve(self.conditions, _PRUNING_WORK) == "impossible":
             raise _ImpossibleBranch
 
     def _tell_solver(self, polynomial: Polynomial, sign: int) -> None:

@@ -1,6 +1,9 @@
-"""Ask Z3 whether polynomials can have given signs at once."""
+"""Ask Z3 whether polynomials can have given signs at once, within a budget of work.
 
-import time
+Work is counted in Z3's resource units and not by the clock, so a proof ends alike on a busy machine
+and on an idle one.
+"""
+
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,13 +11,19 @@ from typing import Any, Literal, TypeAlias
 
 import z3
 
-from explorer.core.prover.polynomials import FIRST, NAMES, SECOND, Polynomial, variables_in
+from explorer.core.prover.polynomials import (
+    FIRST,
+    NAMES,
+    SECOND,
+    Polynomial,
+    Unprovable,
+    variables_in,
+)
 
+WORK_PER_SECOND = 2_500_000  # roughly, on an idle laptop
+_OLDEST_TRUSTED = 5  # Z3 4.13 and 4.15 call some satisfiable conditions impossible (Z3 issue 6057)
+_STALL_SECONDS = 60  # beyond a question's share of the budget, in case Z3 stops counting its work
 _RELATIONS = {-1: "<", 0: "=", 1: ">"}
-
-
-class OutOfTime(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -53,42 +62,64 @@ def _numeral(value: Fraction) -> str:
 
 
 class Solver:
-    """Remembers its answers, and raises OutOfTime once its time is used up."""
+    """Answers the questions of one proof, and raises Unprovable once its budget is used up.
+
+    The budget is the work that an idle machine does in about ``seconds``.
+    """
 
     def __init__(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
+        if z3.get_version()[0] < _OLDEST_TRUSTED:
+            raise Unprovable(
+                f"Z3 {z3.get_version_string()} is installed, and versions below {_OLDEST_TRUSTED} "
+                "can give wrong proofs"
+            )
+        self._seconds = seconds
+        self._work_left = seconds * WORK_PER_SECOND
+        self._counted = 0  # Z3's own count, which runs on from one question to the next
         self._context = z3.Context()  # Z3's shared one is not safe across threads
         self._answers: dict[tuple[frozenset[Condition], bool], Answer] = {}
 
-    def seconds_left(self) -> float:
-        left = self._deadline - time.monotonic()
-        if left <= 0:
-            raise OutOfTime
-        return left
+    def spend(self, work: float) -> None:
+        self._work_left -= work
+        if self._work_left <= 0:
+            raise Unprovable(
+                f"the solver's budget of work ran out (what it does within {self._seconds:g} s "
+                "on an idle machine)"
+            )
 
     def solve(
-        self, conditions: Collection[Condition], seconds: float, whole: bool = False, seed: int = 0
+        self, conditions: Collection[Condition], work: float, whole: bool = False, seed: int = 0
     ) -> Answer:
-        """Over real cells, which include all counts, or over ``whole`` ones."""
+        """Solve over real cells, which include all counts, or over ``whole`` ones."""
         key = frozenset(conditions), whole
         if key in self._answers:
             return self._answers[key]
         if whole:
-            solver = z3.Solver(ctx=self._context)
+            solver = z3.SimpleSolver(ctx=self._context)  # the default one switches by the clock
         else:
             # The order of the variables decides how long this takes, so a seed shuffles them.
             tactic = z3.Tactic("qfnra-nlsat", ctx=self._context)
             solver = z3.With(tactic, seed=seed, shuffle_vars=seed > 0).solver()
-        solver.set("timeout", int(1000 * min(seconds, self.seconds_left())) + 1)
-        solver.from_string(_script(conditions, whole))
+        script = _script(conditions, whole)
+        self.spend(2000 + len(script))
+        allowed = int(min(work, self._work_left, 2**31)) + 1
+        timeout = int(1000 * (_STALL_SECONDS + 50 * allowed / WORK_PER_SECOND))
+        # Left to itself, Z3 catches Ctrl+C and merely answers "unknown".
+        solver.set(rlimit=allowed, timeout=timeout, ctrl_c=False)
+        solver.from_string(script)
         outcome = solver.check()
+        before, self._counted = self._counted, getattr(solver.statistics(), "rlimit_count", 0)
+        self._work_left -= (self._counted - before) % 2**32
         if outcome == z3.unknown:
+            if solver.reason_unknown() == "timeout":
+                raise Unprovable("the solver stalled")
             return "unknown"
         self._answers[key] = "impossible" if outcome == z3.unsat else _solution(solver.model())
         return self._answers[key]
 
 
 def _script(conditions: Collection[Condition], whole: bool) -> str:
+    """The conditions in SMT-LIB, with the bounds that hold for cells that are not empty."""
     used = {name for term, _ in conditions for name in term.variables}
     bounds = dict.fromkeys(sorted(used), "(> {} 0)")
     for table in FIRST, SECOND:

@@ -1,10 +1,12 @@
 """Whether a measure has a property, and how surely that is known."""
 
+import importlib
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -27,8 +29,9 @@ from explorer.core.tables.table import Table, table_of
 
 Status: TypeAlias = Literal["proved", "refuted", "searched", "undefined"]
 
-TIME_LIMIT = 5.0  # seconds for the proof of one property
+TIME_LIMIT = 5.0  # the budget for the proof of one property, in an idle machine's seconds
 STORE = Path(__file__).with_name("verdicts.json")
+_NO_SOLVER = "the solver is not installed: it needs z3-solver 5 or later, and python-flint"
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ def prove(
         A key of the catalogue, one of `measures`, or a `formula`.
     normalization : {"nicod", "bayesian", "likelihoodist", "crupi"}, optional
     time_limit : float, default 5
-        The seconds that the proof may take.
+        The budget for the proof: the work that an idle machine does in about so many seconds. The
+        verdict does not depend on how fast or busy the machine is.
 
     Returns
     -------
@@ -110,28 +114,36 @@ def prove_all(measure_form: MeasureForm, keys: Collection[str] = PROPERTIES) -> 
 
 
 def quick_verdict(key: str, measure_form: MeasureForm, max_n: int = SEARCH_N) -> Verdict:
-    """What is known without the solver."""
+    """The stored verdict, or else that of a search of small tables. It needs no solver."""
     return stored_verdict(key, measure_form) or _from_small_tables(key, measure_form, max_n)
 
 
 def derive_verdict(key: str, measure_form: MeasureForm, seconds: float = TIME_LIMIT) -> Verdict:
-    """From scratch, even for the catalogue."""
+    """Search and prove, without reading the stored verdicts."""
     verdict = _from_small_tables(key, measure_form, SEARCH_N)
     if verdict.status != "searched":
         return verdict
-    from explorer.core.prover.attempts import attempt_proof
-
-    attempt = attempt_proof(key, measure_form, seconds)
-    if not (attempt.counterexample or attempt.obstacle):
+    counterexample, obstacle = (), _NO_SOLVER
+    if prover := load_prover():
+        counterexample, obstacle = prover.attempt_proof(key, measure_form, seconds)
+    if not (counterexample or obstacle):
         return Verdict("proved", reason=_proved_for(measure_form))
-    if counterexample := attempt.counterexample or search_large(key, measure_form):
+    if counterexample := counterexample or search_large(key, measure_form):
         return _refuted(key, counterexample, SEARCH_N)
     return Verdict(
         "searched",
         reason=f"No counterexample was found among all tables up to n = {SEARCH_N}, or among "
         f"{len(large_tables()):,} large and skewed ones with cells up to {LARGEST_CELL:,}. "
-        f"There is no proof, because {attempt.obstacle}.",
+        f"There is no proof, because {obstacle}.",
     )
+
+
+def load_prover() -> ModuleType | None:
+    """The prover, or None where its compiled libraries are not installed. Loading them is slow."""
+    try:
+        return importlib.import_module("explorer.core.prover.attempts")
+    except ImportError:
+        return None
 
 
 def _from_small_tables(key: str, measure_form: MeasureForm, max_n: int) -> Verdict:
@@ -171,5 +183,5 @@ def stored_verdict(key: str, measure_form: MeasureForm) -> Verdict | None:
 
 @cache
 def _store() -> dict[str, Any]:
-    """Written by storing.py."""
+    """The catalogue's verdicts, as storing.py wrote them."""
     return dict(json.loads(STORE.read_text(encoding="utf-8")))

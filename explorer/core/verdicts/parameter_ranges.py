@@ -12,7 +12,13 @@ from explorer.core.formulas.definition import numeral
 from explorer.core.formulas.typeset import parameter_symbol
 from explorer.core.measures.normalization import MeasureForm
 from explorer.core.properties.definitions import PROPERTIES
-from explorer.core.verdicts.deciding import Status, Verdict, derive_verdict, quick_verdict
+from explorer.core.verdicts.deciding import (
+    Status,
+    Verdict,
+    derive_verdict,
+    load_prover,
+    quick_verdict,
+)
 
 SAMPLES = 11
 _SECONDS = 2.0  # for each proof; there can be a dozen to a property
@@ -53,7 +59,7 @@ def parameter_ranges(
     high: Fraction | float = 1,
     keys: Collection[str] = PROPERTIES,
 ) -> dict[str, tuple[Stretch, ...]]:
-    """The other parameters keep their values."""
+    """Each property's verdicts as one parameter runs from low to high and the others stay."""
     first, last = Fraction(str(low)), Fraction(str(high))
     if first >= last:
         raise InputError(f"The range of {parameter_symbol(name)} must end above where it starts.")
@@ -70,13 +76,11 @@ def parameter_ranges(
 
 
 def _stretches(key: str, name: str, samples: dict[Fraction, MeasureForm]) -> Iterator[Stretch]:
-    from explorer.core.prover.attempts import fails_between, holds_between
-
-    any_sample = next(iter(samples.values()))
+    prover, any_sample = load_prover(), next(iter(samples.values()))
 
     @cache
     def is_proved(low: Fraction, high: Fraction) -> bool:
-        return holds_between(key, any_sample, name, (low, high), _SECONDS)
+        return bool(prover and prover.holds_between(key, any_sample, name, (low, high), _SECONDS))
 
     verdicts = {value: quick_verdict(key, measure_form) for value, measure_form in samples.items()}
     for status, run in _runs(verdicts):
@@ -95,10 +99,10 @@ def _stretches(key: str, name: str, samples: dict[Fraction, MeasureForm]) -> Ite
         throughout = False
         if len(run) > 1 and status == "proved":
             throughout = is_proved(*ends)
-        elif len(run) > 1 and status == "refuted":
+        elif len(run) > 1 and status == "refuted" and prover:
             candidates = dict.fromkeys(verdicts[value].counterexample for value in reversed(run))
             throughout = any(
-                fails_between(key, any_sample, name, ends, tables, _SECONDS)
+                prover.fails_between(key, any_sample, name, ends, tables, _SECONDS)
                 for tables in candidates
             )
         yield Stretch(name, run, status, throughout)
