@@ -65,9 +65,8 @@ def test_the_prover_computes_as_the_search_does_with_zeros_and_infinities():
         range(300), [(1, 0, 0, 2), (0, 2, 1, 3), (3, 1, 2, 0), (1, 1, 1, 1)]
     ):
         measure_form = random_measure_form(seed)
-        with exact.precision():
-            value = measure_form.exact_value(exact.point(cells))
-            expected = [exact.compare(value, exact.ZERO + mark) for mark in (-1, 0, 1, 10**9)]
+        value = measure_form.exact_value(exact.point(cells))
+        expected = [exact.compare(value, exact.ZERO + mark) for mark in (-1, 0, 1, 10**9)]
 
         def signs(branch, measure_form=measure_form, cells=cells):
             arithmetic = Arithmetic(branch, {})

@@ -252,12 +252,11 @@ def breaks(clause: Clause, measure_form: MeasureForm, tables: Sequence[Cells]) -
     if not relates(clause, tables):
         return False
     points = [exact.point(cells) for cells in tables]
-    with exact.precision():
-        values = [measure_form.exact_value(at) for at in points]
-        if isinstance(clause, Sign):
-            of_k = exact.compare(points[0][-1], exact.ZERO)
-            return of_k in clause.signs and exact.compare(values[0], exact.ZERO) not in (None, of_k)
-        outcome = exact.compare(values[0], clause.second_sign * values[1])
+    values = [measure_form.exact_value(at) for at in points]
+    if isinstance(clause, Sign):
+        of_k = exact.compare(points[0][-1], exact.ZERO)
+        return of_k in clause.signs and exact.compare(values[0], exact.ZERO) not in (None, of_k)
+    outcome = exact.compare(values[0], clause.second_sign * values[1])
     return outcome not in (None, *clause.allowed)
 
 

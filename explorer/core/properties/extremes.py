@@ -28,14 +28,14 @@ def published_ex1(measure_form: MeasureForm) -> bool | None:
 def is_right_at_extremes(measure_form: MeasureForm, table: Table) -> bool | None:
     """Whether the value is 1 just on entailment and −1 just on refutation.
 
-    None for a raw measure, which promises no such thing, and where there is no finite value.
+    None for a raw measure, which promises no such thing, where there is no finite value, and where
+    the comparison is open.
     """
-    with exact.precision():
-        value = measure_form.exact_value(exact.point(cells_of(table)))
-        if measure_form.form == RAW or not exact.is_finite(value):
-            return None
-        reached = exact.tied(value, exact.ZERO + 1) - exact.tied(value, exact.ZERO - 1)
-    return reached == entailment(table)
+    value = measure_form.exact_value(exact.point(cells_of(table)))
+    if measure_form.form == RAW or not exact.is_finite(value):
+        return None
+    size = exact.compare(exact.absolute(value), 1)
+    return None if size is None else (0 if size else exact.sign(value)) == entailment(table)
 
 
 def breaks_theorem_1(table: Table) -> bool:

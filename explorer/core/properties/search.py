@@ -8,7 +8,6 @@ from itertools import product
 import numpy as np
 
 from explorer.core.errors import require_choice, require_number
-from explorer.core.formulas import exact
 from explorer.core.formulas.definition import Measure
 from explorer.core.formulas.floating import Floats, Ints, Mask, are_degenerate
 from explorer.core.measures.normalization import MeasureForm, find_measure_form
@@ -174,7 +173,7 @@ def search_large(key: str, measure_form: MeasureForm) -> tuple[Table, ...]:
     """Floats pick the suspects, and exact arithmetic decides."""
     for clause in PROPERTIES[key].clauses:
         for seed in _suspects(clause, measure_form)[:_EXACT_CHECKS].tolist():
-            if _surely_breaks(clause, measure_form, tuple(seed)):
+            if breaks(clause, measure_form, clause.tables(tuple(seed))):
                 return smaller_counterexample(clause, measure_form, tuple(seed))
     return ()
 
@@ -202,18 +201,6 @@ def _suspects(clause: Clause, measure_form: MeasureForm) -> Ints:
     return seeds[wrong][np.argsort(-np.nan_to_num(size[wrong], nan=np.inf), kind="stable")]
 
 
-def _surely_breaks(clause: Clause, measure_form: MeasureForm, seed: Cells) -> bool:
-    """On large tables a power such as 2^-n outruns 256 bits, so a rounded tie shows nothing."""
-    tables = clause.tables(seed)
-    if not breaks(clause, measure_form, tables):
-        return False
-    with exact.precision() as arithmetic:
-        first, *second = (measure_form.exact_value(exact.point(cells)) for cells in tables)
-        other = exact.ZERO if isinstance(clause, Sign) else clause.second_sign * second[0]
-        rounded_tie = arithmetic.inexact and exact.tied(first, other)
-        return not (rounded_tie or arithmetic.overflow or arithmetic.underflow)
-
-
 def smaller_counterexample(
     clause: Clause, measure_form: MeasureForm, seed: Cells
 ) -> tuple[Table, ...]:
@@ -229,6 +216,6 @@ def smaller_counterexample(
         before = seed
         for lower, chosen in product(lowerings, places):
             tried = tuple(lower(count) if i in chosen else count for i, count in enumerate(seed))
-            if tried != seed and _surely_breaks(clause, measure_form, tried):
+            if tried != seed and breaks(clause, measure_form, clause.tables(tried)):
                 seed = tried
     return tuple(map(table_of, clause.tables(seed)))

@@ -1,11 +1,9 @@
-"""Evaluate a measure on a table of polynomials, by the very rules of core.exact."""
+"""Evaluate a measure on a table of polynomials, by the rules of formulas/exact.py."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, TypeAlias
-
-from gmpy2 import mpfr, mpq
 
 from explorer.core.formulas import exact
 from explorer.core.formulas.parser import Node
@@ -157,7 +155,7 @@ class Arithmetic:
             raise Unprovable("a power whose exponent is not a fixed fraction is beyond the solver")
         exponent = Fraction(str(y.top / y.bottom))
         if isinstance(x, float):
-            result = float(exact.OPERATIONS["^"](mpfr(x), mpq(exponent)))
+            result = float(exact.OPERATIONS["^"](x, exponent))
             return constant(Fraction(result)) if result in (0, 1) else result
         if exponent.denominator > _MAX_ROOT:
             raise Unprovable(f"the exponent {float(exponent):g} is too fine for the solver")
