@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from fractions import Fraction
-from itertools import count
 
 import pytest
 
@@ -63,8 +62,19 @@ def test_an_open_branch_proves_no_range_of_a_parameter(monkeypatch):
 
 @pytest.mark.slow
 def test_the_clock_does_not_change_a_verdict(monkeypatch):
-    monkeypatch.setattr(time, "monotonic", count(step=3600).__next__)
-    assert prove("monotonicity", formula("0.7 @Z + 0.3 @S")).status == "proved"
+    """The first answer to every question comes too late, as on a busy machine."""
+    check, asked, clock = z3.Solver.check, [], [0.0]
+
+    def late_at_first(solver):
+        if asked[-1:] == [solver]:
+            return check(solver)
+        asked.append(solver)
+        clock[0] += 3600
+        return z3.unknown
+
+    monkeypatch.setattr(z3.Solver, "check", late_at_first)
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    assert prove("confirmation", formula("k (2a-3)^2")).status == "proved"
     assert "budget of work ran out" in prove(HARD[0], formula(HARD[1]), time_limit=0.2).reason
 
 
@@ -77,7 +87,7 @@ check = z3.Solver.check
 z3.Solver.check = lambda self: (print(flush=True), check(self))[1]
 prove({HARD[0]!r}, formula({HARD[1]!r}), time_limit=20)"""
     with run_python(code, stderr=subprocess.PIPE) as process:
-        for _ in range(8):  # by then its questions take long
+        for _ in range(3):  # by then it spends nearly all its time inside Z3
             process.stdout.readline()
         time.sleep(0.03)
         process.send_signal(signal.SIGINT)

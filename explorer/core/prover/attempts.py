@@ -180,7 +180,7 @@ def _possible(
             continue
         for seed in count():
             answer = workspace.solver.solve(
-                branch.conditions, _FIRST_TRY_WORK * 1.3**seed, seed=seed
+                branch.conditions, _FIRST_TRY_WORK * 1.1**seed, seed=seed
             )
             if answer != "unknown":
                 break

@@ -4,6 +4,8 @@ Work is counted in Z3's resource units and not by the clock, so a proof ends ali
 and on an idle one.
 """
 
+import sys
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,9 +22,10 @@ from explorer.core.prover.polynomials import (
     variables_in,
 )
 
-WORK_PER_SECOND = 2_500_000  # roughly, on an idle laptop
+WORK_PER_SECOND = 2_000_000  # a laptop does two or three times as much on most questions
 _OLDEST_TRUSTED = 5  # Z3 4.13 and 4.15 call some satisfiable conditions impossible (Z3 issue 6057)
-_STALL_SECONDS = 60  # beyond a question's share of the budget, in case Z3 stops counting its work
+_STALL_FACTOR = 2  # a question may take this many times the processor time that its work should
+_processor_time = getattr(time, "thread_time", time.monotonic)
 _RELATIONS = {-1: "<", 0: "=", 1: ">"}
 
 
@@ -75,7 +78,6 @@ class Solver:
             )
         self._seconds = seconds
         self._work_left = seconds * WORK_PER_SECOND
-        self._counted = 0  # Z3's own count, which runs on from one question to the next
         self._context = z3.Context()  # Z3's shared one is not safe across threads
         self._answers: dict[tuple[frozenset[Condition], bool], Answer] = {}
 
@@ -103,19 +105,38 @@ class Solver:
         script = _script(conditions, whole)
         self.spend(2000 + len(script))
         allowed = int(min(work, self._work_left, 2**31)) + 1
-        timeout = int(1000 * (_STALL_SECONDS + 50 * allowed / WORK_PER_SECOND))
         # Left to itself, Z3 catches Ctrl+C and merely answers "unknown".
-        solver.set(rlimit=allowed, timeout=timeout, ctrl_c=False)
+        solver.set(rlimit=allowed, ctrl_c=False)
         solver.from_string(script)
-        outcome = solver.check()
-        before, self._counted = self._counted, getattr(solver.statistics(), "rlimit_count", 0)
-        self._work_left -= (self._counted - before) % 2**32
+        outcome, used = _checked(solver, _STALL_FACTOR * allowed / WORK_PER_SECOND + 0.05)
+        self._work_left -= allowed if outcome == z3.unknown else used
         if outcome == z3.unknown:
-            if solver.reason_unknown() == "timeout":
-                raise Unprovable("the solver stalled")
             return "unknown"
         self._answers[key] = "impossible" if outcome == z3.unsat else _solution(solver.model())
         return self._answers[key]
+
+
+def _checked(solver: Any, processor_seconds: float) -> tuple[Any, int]:
+    """Z3's answer and the work that it took.
+
+    Z3 hardly counts arithmetic on huge numbers, so a question is also given up after some processor
+    time. Its timeout runs by the clock: if other programs took that time, it is asked again.
+    """
+
+    def work_so_far() -> int:
+        return int(getattr(solver.statistics(), "rlimit_count", 0))
+
+    timeout = processor_seconds * 1.2
+    while True:
+        if sys.platform != "emscripten":  # Z3's timer needs a thread
+            solver.set(timeout=int(1000 * timeout))
+        work, start, clock = work_so_far(), _processor_time(), time.monotonic()
+        outcome = solver.check()
+        was_cut_short = outcome == z3.unknown and time.monotonic() - clock > 0.99 * timeout
+        spent = _processor_time() - start
+        if not was_cut_short or spent >= processor_seconds:
+            return outcome, (work_so_far() - work) % 2**32
+        timeout *= 1.2 * processor_seconds / max(spent, processor_seconds / 4)
 
 
 def _script(conditions: Collection[Condition], whole: bool) -> str:
