@@ -78,14 +78,18 @@ let watch = new AbortController();
 /** @returns {PageJob[]} */
 const pageJobs = () => page.jobs;
 
+/** However many jobs a change needs, it is one piece of work to the user, with one Cancel. */
 function showPageJobs() {
-  const rows = pageJobs().map(({ key, label, share, stopped }) =>
-    stopped
-      ? `<p class="job" role="alert">${escapeHtml(`${label}: ${stopped}`)}
-        <button data-restart="${key}">Start again</button></p>`
-      : progressHtml(label, share, `data-cancel="${key}"`),
-  );
-  if (bar) morph(bar, rows.join(""));
+  const running = pageJobs().filter((job) => !job.stopped);
+  const shown = running.find((job) => job.share !== null) ?? running[0];
+  const stopped = pageJobs().find((job) => job.stopped);
+  let row = "";
+  if (shown) row = progressHtml(shown.label, shown.share, "data-cancel");
+  else if (stopped) {
+    row = `<p class="job" role="alert">${escapeHtml(`${stopped.label}: ${stopped.stopped}`)}
+      <button data-restart>Start again</button></p>`;
+  }
+  if (bar) morph(bar, row);
 }
 
 document.addEventListener("received", () => {
@@ -105,10 +109,12 @@ document.addEventListener("received", () => {
 });
 
 bar?.addEventListener("click", ({ target }) => {
-  const { cancel, restart } = /** @type {HTMLElement} */ (target).dataset;
-  if (!cancel && !restart) return;
+  const { dataset } = /** @type {HTMLElement} */ (target);
+  if (!("cancel" in dataset || "restart" in dataset)) return;
   watch.abort();
-  if (cancel) page.cancelled.add(cancel);
-  else page.cancelled.delete(restart);
+  for (const { key } of pageJobs()) {
+    if ("cancel" in dataset) page.cancelled.add(key);
+    else page.cancelled.delete(key);
+  }
   change([]);
 });

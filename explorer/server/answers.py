@@ -5,7 +5,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from explorer.core.errors import InputError
 from explorer.core.limits import FILE_TOO_LARGE
-from explorer.server.jobs import JOBS, ServerError
+from explorer.server.job import ServerError
+from explorer.server.jobs import JOBS
 from explorer.server.page_work import PageWork
 
 routes = Blueprint("answers", __name__)

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,11 +14,13 @@ from flask import Blueprint, Response, request, send_file
 
 from explorer.pages.exports.files import download_name, write_export
 from explorer.pages.exports.options import MEDIA_TYPES
-from explorer.server import store
+from explorer.server import store, uploads
 from explorer.server.answers import asker, not_yet, sentence
-from explorer.server.jobs import JOBS, Job, ServerError
+from explorer.server.job import Job, ServerError
+from explorer.server.jobs import JOBS
 from explorer.server.upload_routes import find_uploads
 from explorer.server.uploads import Upload
+from explorer.server.workers import LARGE_FILES, SHORT
 from explorer.tabs.result_cache import digest
 
 MAX_WAITING = 200  # each request that waits holds a thread, and the server has more than this
@@ -35,33 +37,42 @@ def _folder() -> Path:
     return Path(folder)
 
 
+def _writing(files: Mapping[str, Upload]) -> AbstractContextManager[None]:
+    return store.writing() if files else store.writing("temporary folder (TMPDIR)")
+
+
 def _write(
-    tab: str, extension: str, query: str, files: Mapping[str, Upload], target: Path
+    tab: str, extension: str, query: str, files: Mapping[str, Upload], folder: Path
 ) -> tuple[Path, str]:
-    with store.writing("temporary folder (TMPDIR)"):
-        target.parent.mkdir(mode=0o700, exist_ok=True)  # a system may clear out an idle folder
-        write_export(tab, extension, query, files, target)
-    return target, download_name(tab, extension, query, files)
-
-
-def _discard(target: Path) -> None:
-    with suppress(OSError):  # on Windows, a file that is being sent stays until the server stops
-        target.unlink()
+    with _writing(files):
+        if not all(file.path.exists() for file in files.values()):
+            raise uploads.gone()
+        folder.mkdir(mode=0o700, parents=not files)  # a system may clear out an idle TMPDIR
+        # The workbook writer's own temporary files must go with the folder too.
+        usual, tempfile.tempdir = tempfile.tempdir, str(folder)
+        try:
+            write_export(tab, extension, query, files, folder / "export")
+        finally:
+            tempfile.tempdir = usual
+    return folder / "export", download_name(tab, extension, query, files)
 
 
 def _ask(name: str, tab: str, extension: str) -> Job:
     query = request.query_string.decode(errors="replace")
     files = find_uploads(query)
-    with store.writing("temporary folder (TMPDIR)"):
-        target = _folder() / secrets.token_hex(8)
-    long = extension in _ROW_BY_ROW and any(file.is_large for file in files.values())
-    return JOBS.ask(
-        name,
+    with _writing(files):
+        # What is made from an upload lies in its folder, and so is deleted with it.
+        parent = next(iter(files.values())).folder if files else _folder()
+    folder = parent / f"export-{secrets.token_hex(8)}"
+    is_large = extension in _ROW_BY_ROW and any(file.is_large for file in files.values())
+    job = Job(
         digest(repr((tab, extension, query, files))),
-        partial(_write, tab, extension, query, files, target),
-        "long" if long else "exports",
-        partial(_discard, target),
+        partial(_write, tab, extension, query, files, folder),
+        LARGE_FILES if is_large else SHORT,
+        kind=extension,
+        discard=partial(shutil.rmtree, folder, ignore_errors=True),
     )
+    return JOBS.ask(name, job)
 
 
 def _wait_for(job: Job, name: str) -> None:
@@ -94,6 +105,8 @@ def _export(tab: str, extension: str) -> Response:
         if job.error:
             raise job.error
         target, file_name = job.value
+        if not target.exists():
+            raise uploads.gone()
         response = send_file(target.open("rb"), MEDIA_TYPES[extension], download_name=file_name)
         response.content_length = target.stat().st_size
         return response

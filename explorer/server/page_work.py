@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 
 from explorer.core.errors import InputError
 from explorer.server import uploads
-from explorer.server.jobs import JOBS, Job, ServerError
+from explorer.server.job import Job, ServerError
+from explorer.server.jobs import JOBS
+from explorer.server.workers import LARGE_FILES, LONG, SHORT
 from explorer.tabs import result_cache
 from explorer.tabs.work import AtOnce
 
@@ -39,6 +41,7 @@ class PageWork:
         self._asker, self._cancelled, self._waiting = asker, cancelled, waiting
         self._patience = _PATIENCE_SECONDS
         self.unfinished: dict[str, Unfinished] = {}
+        JOBS.warm_up()  # someone is here, so the first job should not wait for imports
 
     def result(
         self, label: str, job: Callable[..., T], *arguments: object, long: bool = False
@@ -46,12 +49,22 @@ class PageWork:
         key = result_cache.call_key(job, *arguments)
         if key in self.unfinished:
             return None
+        file, lane = arguments[0] if arguments else None, LONG if long else SHORT
         value: T | None = None
         try:
-            if arguments and isinstance(arguments[0], uploads.Upload):
-                value = self._of_upload(key, label, long, arguments[0], job, arguments[1:])
+            if isinstance(file, uploads.Upload):
+                stored = file.result_path(job, *arguments[1:])
+                if file.is_large and (long or file.is_unread):
+                    lane = LARGE_FILES
+                call = partial(file.compute, job, *arguments[1:])
+                if stored.exists() or self._ended(label, Job(key, call, lane, job.__name__)):
+                    value = uploads.load(stored)
+            elif kept := result_cache.recall(key):
+                value = kept.get()
             else:
-                value = self._of_no_upload(key, label, long, job, arguments)
+                pickled, keep = partial(_pickled, job, arguments), partial(_remember, key)
+                if ended := self._ended(label, Job(key, pickled, lane, job.__name__, keep)):
+                    value = (result_cache.recall(key) or keep(ended.value)).get()
         except ServerError as error:
             self.unfinished[key] = Unfinished(key, label, stopped=str(error))
         return value
@@ -60,44 +73,18 @@ class PageWork:
         """Give up the jobs that this browser's earlier pages waited for and this one does not."""
         JOBS.release(self._asker, [key for key, job in self.unfinished.items() if not job.stopped])
 
-    def _of_upload(
-        self,
-        key: str,
-        label: str,
-        long: bool,
-        file: uploads.Upload,
-        job: Callable[..., Any],
-        arguments: tuple[object, ...],
-    ) -> Any:
-        stored = file.result_path(job, *arguments)
-        if not stored.exists():
-            long = long or (file.is_large and file.is_unread)
-            if not self._finished(key, label, partial(file.compute, job, *arguments), long):
-                return None
-        return uploads.load(stored)
-
-    def _of_no_upload(
-        self, key: str, label: str, long: bool, job: Callable[..., Any], arguments: tuple[Any, ...]
-    ) -> Any:
-        if not (kept := result_cache.recall(key)):
-            finished = self._finished(key, label, partial(_pickled, job, arguments), long)
-            if not finished:
-                return None
-            kept = result_cache.remember(key, pickle.loads(finished.value), len(finished.value))
-        return kept.get()
-
-    def _finished(self, key: str, label: str, call: Callable[[], Any], long: bool) -> Job | None:
-        if key in self._cancelled:
+    def _ended(self, label: str, wanted: Job) -> Job | None:
+        """Ask for the job, and give it if it has ended or does so at once."""
+        if wanted.key in self._cancelled:
             raise ServerError("cancelled.")
-        is_new = not JOBS.renew(self._asker, key)
-        job = JOBS.ask(self._asker, key, call, "long" if long else "short")
-        if is_new and not long and self._patience > 0:
+        job = JOBS.ask(self._asker, wanted)
+        if job is wanted and job.lane == SHORT and self._patience > 0:
             begun = time.monotonic()
             with self._waiting():
                 job.ended.wait(self._patience)
             self._patience -= time.monotonic() - begun
         if not job.ended.is_set():
-            self.unfinished[key] = Unfinished(key, label, job.share)
+            self.unfinished[job.key] = Unfinished(job.key, label, job.share)
             return None
         if job.error:
             raise job.error
@@ -105,7 +92,12 @@ class PageWork:
 
 
 def _pickled(job: Callable[..., Any], arguments: tuple[object, ...]) -> bytes:
+    """As bytes, so that the server learns the result's size without pickling it again."""
     try:
         return pickle.dumps(AtOnce().result("", job, *arguments))
     except InputError as refusal:
         return pickle.dumps(refusal)
+
+
+def _remember(key: str, pickled: bytes) -> result_cache.Result:
+    return result_cache.remember(key, pickle.loads(pickled), len(pickled))

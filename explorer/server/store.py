@@ -3,6 +3,8 @@
 import errno
 import getpass
 import os
+import re
+import secrets
 import shutil
 import tempfile
 import threading
@@ -12,8 +14,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from explorer.server.jobs import ServerError
-from explorer.tabs.result_cache import digest
+from explorer.server.job import ServerError
+from explorer.tabs import result_cache
 from explorer.tabs.work import UPLOAD_MINUTES
 
 MAX_STORE_BYTES = 4 * 2**30
@@ -53,7 +55,7 @@ def _is_private(root: Path) -> bool:
 
 
 def folder_of(owner: str, key: str) -> Path:
-    return _root() / f"upload-{digest(f'{owner}/{key}')}"
+    return _root() / f"upload-{result_cache.digest(f'{owner}/{key}')}"
 
 
 def new_folder() -> Path:
@@ -64,7 +66,16 @@ def new_folder() -> Path:
             "The upload folder can be written by other users. Whoever runs the server should set "
             "MEASURE_EXPLORER_STORE to a private folder."
         )
-    return Path(tempfile.mkdtemp(prefix="upload-", dir=_root()))
+    folder = folder_of("", secrets.token_hex())
+    folder.mkdir(mode=0o700)
+    (folder / NAME).touch()
+    return folder
+
+
+def _is_ours(folder: Path) -> bool:
+    """The store may be a folder in which its owner keeps other things, under similar names."""
+    is_named_so = re.fullmatch("upload-[0-9a-f]{32}", folder.name)
+    return bool(is_named_so) and not folder.is_symlink() and (folder / NAME).is_file()
 
 
 def is_usable(folder: Path) -> bool:
@@ -76,15 +87,28 @@ def _is_expired(folder: Path) -> bool:
 
 
 def remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+    """What cannot go yet, such as a file that is open on Windows, goes with a later sweep."""
+    with suppress(OSError):
+        _remove_all_but(folder, {folder / NAME})
+        if list(folder.iterdir()) == [folder / NAME]:
+            shutil.rmtree(folder)
+        else:
+            os.utime(folder, (0, 0))  # expired
+    result_cache.forget_deleted_files()
+
+
+def _remove_all_but(folder: Path, kept: set[Path]) -> None:
+    for path in set(folder.iterdir()) - kept:
+        with suppress(OSError):
+            (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
 
 def sweep(keep: Path | None = None) -> None:
     """Remove what has expired, then the least recently used until the store is within bounds."""
     uploads = []
-    for folder in _root().glob("upload-*"):
+    for folder in filter(_is_ours, _root().glob("upload-*")):
         with suppress(OSError):  # another process may be sweeping too
-            size = sum(file.stat().st_size for file in folder.iterdir())
+            size = sum(file.stat().st_size for file in folder.rglob("*"))
             uploads.append((folder.stat().st_mtime, size, _is_expired(folder), folder))
     total = 0
     for place, (_, size, expired, folder) in enumerate(sorted(uploads, reverse=True)):
@@ -92,9 +116,7 @@ def sweep(keep: Path | None = None) -> None:
         if not (expired or total > MAX_STORE_BYTES or place >= MAX_UPLOADS):
             continue
         if keep and folder == keep.parent:
-            for older in set(folder.iterdir()) - {keep, folder / FILE, folder / NAME}:
-                with suppress(OSError):
-                    older.unlink()
+            _remove_all_but(folder, {keep, folder / FILE, folder / NAME})
         else:
             remove(folder)
             total -= size

@@ -11,12 +11,13 @@ from typing import IO, Any, TypeVar
 
 from explorer.core.errors import InputError
 from explorer.server import store
-from explorer.server.jobs import ServerError
+from explorer.server.job import ServerError
 from explorer.tabs import result_cache
 
 T = TypeVar("T")
 
 _LARGE_BYTES = 4 * 2**20
+_MAPS = os.name != "nt"  # Windows cannot delete a file while any process maps it
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ class Upload:
             raise
         except InputError as refusal:
             result = refusal
-        if not self.folder.exists():
-            raise _gone()
+        if not self.path.exists():
+            raise gone()
         draft = target.with_suffix(f".draft{os.getpid()}")
         with store.writing():
             try:
@@ -72,7 +73,7 @@ class Upload:
                 store.sweep(keep=target)
 
 
-def _gone() -> ServerError:
+def gone() -> ServerError:
     return ServerError("The file is no longer on the server. Choose it again.")
 
 
@@ -82,13 +83,13 @@ def load(path: Path) -> Any:
         size = path.stat().st_size
         return (result_cache.recall(path) or _read(path, size)).get()
     except FileNotFoundError:
-        raise _gone() from None
+        raise gone() from None
 
 
 def _read(path: Path, size: int) -> result_cache.Result:
     import joblib  # slow to import, and only uploads need it
 
-    if size <= _LARGE_BYTES:
+    if size <= _LARGE_BYTES or not _MAPS:
         return result_cache.remember(path, joblib.load(path), size)
     # Each mapped array holds a file open, so a mapped result counts as large whatever its size.
     return result_cache.remember(path, joblib.load(path, "r"), result_cache.CACHE_BYTES // 6)
@@ -129,6 +130,4 @@ def find(owner: str, key: str) -> Upload | None:
 
 
 def forget(owner: str, key: str) -> None:
-    folder = store.folder_of(owner, key)
-    result_cache.forget(lambda path: isinstance(path, Path) and path.parent == folder)
-    store.remove(folder)
+    store.remove(store.folder_of(owner, key))

@@ -1,93 +1,90 @@
-"""The processes in which jobs run, in lanes, so that short jobs never queue behind long ones."""
+"""The processes in which jobs run. They stay warm, since their imports alone take seconds."""
 
 import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from explorer.core import progress
+from loky.backend import get_context
+from pebble import ProcessPool
 
-_WORKERS_A_LANE = 2
+from explorer.core import progress
+from explorer.tabs import result_cache
+
 _REPORT_SECONDS = 0.1
-_IDLE_SECONDS = 600
 _reports: Any = None  # in a worker, the pipe to the server
 
 
-class LaneRules(NamedTuple):
-    seconds: float | None  # a job that takes longer is ended, to start again in the long lane
-    niceness: int  # pages come first, then short jobs
-    preload: str  # imported at the start, so that no job's time is spent on it
+class Lane(NamedTuple):
+    """Workers of one priority. Pages are built in the server itself, ahead of all of them."""
+
+    niceness: int
+    warm: int  # workers that stay even when idle
+    most: int
+    preload: tuple[str, ...]  # imported before a worker takes its first job
+    reuses: bool = True  # if not, a worker ends with its job, which frees the job's memory
 
 
-LANES = {
-    "short": LaneRules(5, 7, "explorer.data.transactions.baskets"),
-    "exports": LaneRules(10, 10, "explorer.charts.paper.figure"),
-    "long": LaneRules(None, 17, "explorer.data.transactions.baskets"),
-}
+_READING = "explorer.tabs.files.trial", "explorer.tabs.thresholds.jobs"
+_DRAWING = "explorer.pages.exports.files", "explorer.charts.paper.figure"
+SHORT = Lane(niceness=3, warm=2, most=5, preload=(*_READING, *_DRAWING, "explorer.tabs.space.view"))
+LONG = Lane(niceness=15, warm=0, most=4, preload=("explorer.tabs.space.view",))
+LARGE_FILES = Lane(niceness=17, warm=0, most=2, preload=(), reuses=False)
 
 
-class Lane:
-    """Workers that start with the first job and end when idle, and the queue in front of them."""
+class Worker:
+    """One process. As a pool of its own, it can be ended without disturbing another job."""
 
-    def __init__(self, rules: LaneRules, lifeline: Any, reports: Any) -> None:
-        self.seconds = rules.seconds
-        # Pebble can drop a job that it has been given only by ending a worker, so jobs wait here.
-        self.queue = ThreadPoolExecutor(_WORKERS_A_LANE)
-        self._setup = rules, lifeline, reports
-        self._lock = threading.Lock()
-        self._pool: Any = None
-        self._used = 0.0
+    def __init__(self, lane: Lane, lifeline: Any, reports: Any) -> None:
+        self.lane, self._started = lane, time.monotonic()
+        self._pool = ProcessPool(
+            1,
+            initializer=_start_worker,
+            initargs=(lane.niceness, lifeline, reports),
+            context=get_context("loky"),  # unlike spawn, it does not run __main__ again
+        )
+        self.task: Future[Any] = self._pool.schedule(_import, lane.preload)
+        self.warming = self.task
+
+    @property
+    def seconds_since_start(self) -> float:
+        """Of its latest job, or of the process if it has had none."""
+        return time.monotonic() - self._started
 
     def start(self, key: str, call: Callable[[], object]) -> Future[Any]:
-        future: Future[Any] = self.wake().schedule(_run, (key, call), timeout=self.seconds)
-        return future
+        self._started = time.monotonic()
+        self.task = self._pool.schedule(_run, (key, call))
+        return self.task
 
-    def wake(self) -> Any:
-        from loky.backend import get_context
-        from pebble import ProcessPool
-
-        with self._lock:
-            self._used = time.monotonic()
-            if not (self._pool and self._pool.active):
-                self._pool = ProcessPool(
-                    _WORKERS_A_LANE,
-                    max_tasks=0 if self.seconds else 1,  # a long job's memory goes with its worker
-                    initializer=_start_worker,
-                    initargs=self._setup,
-                    context=get_context("loky"),  # unlike spawn, it does not run __main__ again
-                )
-                assert self._pool.active  # asking is what starts the workers
-            return self._pool
-
-    def rest_if_idle(self) -> None:
-        if time.monotonic() - self._used > _IDLE_SECONDS:
-            self.rest()
-
-    def rest(self) -> None:
-        with self._lock:
-            pool, self._pool = self._pool, None
-        if pool:
-            pool.stop()
-            pool.join()
+    def stop(self) -> threading.Thread:
+        """The process has ended once the returned thread has."""
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        ending = threading.Thread(target=self._pool.join, daemon=True)
+        ending.start()
+        return ending
 
 
-def _start_worker(rules: LaneRules, lifeline: Any, reports: Any) -> None:
+def _start_worker(niceness: int, lifeline: Any, reports: Any) -> None:
     global _reports
     _reports = reports
 
-    def end_with_the_server() -> None:
+    def live_as_long_as_the_server() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            while not lifeline.poll(5):
+                result_cache.forget_deleted_files()
         os._exit(0)
 
-    threading.Thread(target=end_with_the_server, daemon=True).start()
+    threading.Thread(target=live_as_long_as_the_server, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(rules.niceness)
-    for module in "explorer.tabs.registry", rules.preload:
+        os.nice(niceness)
+
+
+def _import(*modules: str) -> None:
+    for module in modules:
         import_module(module)
 
 

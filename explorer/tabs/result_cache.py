@@ -4,6 +4,7 @@ import hashlib
 import pickle
 import threading
 from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
@@ -53,9 +54,10 @@ def remember(key: Hashable, value: Any, size: int | None = None) -> Result:
     return result
 
 
-def forget(is_gone: Callable[[Hashable], bool]) -> None:
+def forget_deleted_files() -> None:
+    """A result that was read from a file has its path as the key, and goes when the file does."""
     with _lock:
-        for key in list(filter(is_gone, _results)):
+        for key in [key for key in _results if isinstance(key, Path) and not key.exists()]:
             del _results[key]
 
 

@@ -36,8 +36,8 @@ class Work(Protocol):
         """``job(*arguments)``, computed once, or None while it is not ready.
 
         The page then shows ``label`` with progress and Cancel, and is built again when the job
-        ends. An InputError of the job is raised here. ``long`` says that it will take more than a
-        few seconds, which spares it a try among the short jobs.
+        ends. An InputError of the job is raised here. ``long`` marks work that may take many
+        seconds and that the page can do without, such as a proof. It runs at low priority.
         """
 
 

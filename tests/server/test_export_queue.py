@@ -25,7 +25,7 @@ def test_a_script_is_told_to_ask_again_and_then_gets_the_file_at_once(client):
         return answer.status_code != 202 and answer
 
     assert eventually(lambda: ask("/export/curve.svg?n=77")).status_code == 200
-    (written,) = export_routes._folder().iterdir()
+    (written,) = export_routes._folder().glob("*/export")
     assert client.get("/export/curve.svg?n=77").data == written.read_bytes()
     client.delete("/jobs?asker=script")
     assert not written.exists()

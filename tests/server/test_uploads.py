@@ -9,6 +9,7 @@ import pytest
 
 from explorer import InputError
 from explorer.server import store, uploads
+from tests.helpers import eventually
 
 
 @pytest.mark.slow
@@ -79,3 +80,41 @@ def test_nothing_is_stored_or_unpickled_where_others_can_write(tmp_path, monkeyp
     assert uploads.find("me", key) is None
     with pytest.raises(InputError, match="written by other users"):
         uploads.save("me", "f", io.BytesIO(b"x"))
+
+
+def test_a_sweep_deletes_only_what_the_app_made(tmp_path, monkeypatch):
+    monkeypatch.setenv("MEASURE_EXPLORER_STORE", str(tmp_path))
+    theirs = [tmp_path / "upload-2025-homework" / "name", tmp_path / f"upload-{'a' * 32}" / "essay"]
+    for file in theirs:
+        file.parent.mkdir()
+        file.touch()
+    uploads.save("me", "f", io.BytesIO(b"x"))
+    store.new_folder()  # as a server leaves it that is killed during an upload
+    monkeypatch.setattr(store, "UPLOAD_MINUTES", -1)
+    store.sweep()
+    assert set(tmp_path.glob("*/*")) == set(theirs) and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_file_that_is_held_open_goes_with_the_next_sweep(tmp_path, monkeypatch):
+    def refuse(path):
+        raise PermissionError(path)
+
+    monkeypatch.setenv("MEASURE_EXPLORER_STORE", str(tmp_path))
+    key = uploads.save("me", "f", io.BytesIO(b"x"))
+    with monkeypatch.context() as as_on_windows:
+        as_on_windows.setattr(os, "unlink", refuse)
+        uploads.forget("me", key)
+    assert uploads.find("me", key) is None
+    store.sweep()
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_an_export_is_deleted_with_its_upload(client, upload, tmp_path, monkeypatch):
+    monkeypatch.setenv("MEASURE_EXPLORER_STORE", str(tmp_path))
+    link = upload("secret,b / secret,b / c")
+    address = f"/export/thresholds.xlsx?part=rules&{link}"
+    eventually(lambda: client.get(address, headers={"X-Asker": "a"}).status_code == 200)
+    assert list(tmp_path.glob("*/*/export"))
+    client.delete(f"/upload?key={link.split('=')[1]}")
+    assert not list(tmp_path.iterdir())

@@ -1,6 +1,5 @@
 import numpy as np
 
-from explorer.tabs import result_cache
 from explorer.tabs.result_cache import CACHE_BYTES, call_key, computed_once, recall
 
 
@@ -10,4 +9,3 @@ def test_results_are_kept_up_to_a_total_size():
     kept = [bool(recall(call_key(np.zeros, size))) for size in sizes]
     assert kept == [False, False, True, True, True]
     assert computed_once(np.zeros, sizes[-1]) is arrays[-1]
-    result_cache.forget(lambda _: True)
