@@ -1,5 +1,8 @@
 """Tests on many tables, and the properties of measures."""
 
+import shutil
+import subprocess
+import tempfile
 import time
 from collections import Counter
 
@@ -12,6 +15,7 @@ from explorer.core.measures.normalization import MeasureForm
 from explorer.core.measures.ranking import known_measure_forms
 from explorer.core.properties.definitions import PROPERTIES
 from explorer.core.properties.search import search_small
+from explorer.core.tables.table import table_from_margins
 from explorer.core.verdicts.deciding import derive_verdict, prove_all
 
 
@@ -26,7 +30,7 @@ def statistics():
     ratio = loop / bulk
     report(
         f"χ² and p: {bulk * 1e9:.0f} ns a rule, SciPy {loop * 1e6:.0f} µs, {ratio:,.0f}× faster",
-        ratio >= 1000,
+        ratio >= 5000,
     )
 
     def reference():
@@ -41,6 +45,25 @@ def statistics():
     )
     error = np.abs(Table(**cells).fisher_p("greater")[:20_000] / reference() - 1).max()
     report(f"largest relative difference: {error:.0e}", error < 1e-6)
+
+
+def fisher_against_r():
+    if not shutil.which("Rscript"):
+        return report("skipped: this needs R")
+    random, n = np.random.default_rng(0), 100_000
+    premise, conclusion = random.integers(20, 30_000, (2, 1_000_000))
+    a = random.hypergeometric(premise, n - premise, conclusion)
+    table = table_from_margins(n, a, premise, conclusion)
+    ours = median_seconds(lambda: table.fisher_p("greater"), 3)
+    with tempfile.TemporaryDirectory() as folder:
+        np.stack([a, premise, conclusion]).astype(float).tofile(f"{folder}/in")
+        script = f"""x <- matrix(readBin("in", "double", 3e6), ncol = 3)
+            took <- system.time(p <- phyper(x[,1] - 1, x[,2], {n} - x[,2], x[,3], FALSE))
+            writeBin(p, "out"); cat(took[["elapsed"]])"""
+        theirs = float(subprocess.check_output(["Rscript", "-e", script], cwd=folder))
+        error = np.abs(table.fisher_p("greater") / np.fromfile(f"{folder}/out") - 1).max()
+    text = f"a million tables: {ours:.2f} s, phyper {theirs:.2f} s, {ours / theirs:.2f}×"
+    return report(f"{text}, equal to {error:.0e}", ours < theirs and error < 1e-8)
 
 
 def properties():
@@ -89,4 +112,4 @@ def proofs():
         )
 
 
-BENCHMARKS = statistics, properties, proofs
+BENCHMARKS = statistics, fisher_against_r, properties, proofs

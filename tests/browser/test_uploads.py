@@ -42,7 +42,28 @@ def test_the_wrong_file_changes_nothing_and_the_same_file_keeps_its_settings(use
     assert again | {"upload": ""} == before | {"upload": ""}
     other = choose(user, file_of("a,b / a / a,b", "other.csv"))
     assert "ignore_case" not in other and other.get("tests") != "7"
-    eventually(lambda: not {"first.csv", "again.csv", "report.pdf"} & set(stored_names()))
+    eventually(lambda: not {"first.csv", "report.pdf"} & set(stored_names()))
+
+
+def test_a_file_picked_by_mistake_can_be_taken_back_with_the_settings(user, file_of):
+    user.open("thresholds")
+    choose(user, file_of(BASKETS, "right.csv"))
+    user.type("tests", "7")
+    user.has_in_address("tests", "7")
+    before = user.params
+    choose(user, file_of("call home / buy milk / pay rent", "notes.txt"))
+    user.sees("right.csv is still on the server")
+    user.click("Use it again")
+    user.sees("notes.txt is still on the server")
+    user.has_in_address("upload", before["upload"])
+    assert user.params == before
+
+
+def test_the_settings_of_a_missing_file_go_with_it(user):
+    user.open("rules?upload=0123456789-abcdef&n=100&tests=7&search=tea")
+    user.click("Go on without it")
+    user.has_in_address("upload", None)
+    assert not {"n", "tests", "search"} & user.params.keys()
 
 
 def test_a_file_set_aside_for_an_example_can_be_used_again_or_deleted(user, file_of):

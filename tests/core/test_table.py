@@ -133,3 +133,21 @@ def test_bulk_p_values_agree_with_scipy_down_to_underflow():
     chi2 = np.concatenate([np.linspace(0, 1400, 20_001), np.geomspace(1e-20, 1, 100)])
     assert chi2_p_value(chi2) == pytest.approx(stats.chi2.sf(chi2, 1), rel=1e-11, abs=0)
     np.testing.assert_equal(chi2_p_value(np.array([0, np.inf, np.nan])), [1, 0, np.nan])
+
+
+@pytest.mark.parametrize("alternative", ["greater", "less"])
+@pytest.mark.slow
+def test_long_tails_agree_with_sums_in_whole_numbers(alternative):
+    random, n = np.random.default_rng(0), 6000
+    for _ in range(6):
+        premise, conclusion = random.integers(1300, 4000, 2).tolist()
+        a = premise * conclusion // n + int(random.integers(-120, 120))
+        counted = range(a, premise + 1) if alternative == "greater" else range(a, -1, -1)
+        ways = sum(
+            math.comb(premise, x) * math.comb(n - premise, conclusion - x)
+            for x in counted[:350]
+            if x <= conclusion
+        )
+        both = Table(a=[a, a], b=conclusion - a, c=premise - a, d=n - premise - conclusion + a)
+        expected = ways / math.comb(n, conclusion)
+        assert both.fisher_p(alternative) == pytest.approx([expected] * 2, rel=1e-9, abs=0)

@@ -17,12 +17,15 @@ const OFFERS = /** @type {Record<string, string>} */ ({
 
 /**
  * What outlives a change of tab, and a reload. A place is a tab's name and a parameter's.
- * @type {{ pasted: string, arrivals: Record<string, Arrival>, used: Record<string, Used> }}
+ * `used` is the file that a place had last, and `replaced` the one before it.
+ * @type {{ pasted: string, arrivals: Record<string, Arrival>, used: Record<string, Used>,
+ *   replaced: Record<string, Used> }}
  */
 const kept = {
   pasted: "",
   arrivals: {},
   used: {},
+  replaced: {},
   ...JSON.parse(storage()?.getItem(STORED) ?? "{}"),
 };
 /** @type {Map<string, string>} by place, HTML */
@@ -59,8 +62,10 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 function forget(key) {
   if (!key) return;
   fetch(`upload?key=${encodeURIComponent(key)}`, { method: "DELETE" }).catch(() => null);
-  for (const [place, used] of Object.entries(kept.used)) {
-    if (used.key === key) delete kept.used[place];
+  for (const files of [kept.used, kept.replaced]) {
+    for (const [place, file] of Object.entries(files)) {
+      if (file.key === key) delete files[place];
+    }
   }
   save();
 }
@@ -72,19 +77,52 @@ function forgetUnlessUsedElsewhere(key) {
 }
 
 /**
- * A file that gave way to an example is still the user's to take up again, or to delete.
+ * Note the file in use, and keep the one before it for one step back.
+ * @param {string} place
+ * @param {Used} file
+ */
+function noteInUse(place, file) {
+  const [before, older] = [kept.used[place], kept.replaced[place]];
+  kept.used[place] = file;
+  if (!before || before.key === file.key) return;
+  kept.replaced[place] = before;
+  forgetUnlessUsedElsewhere(older?.key);
+}
+
+/**
+ * A file that gave way to another, or to an example, can be taken up again with its settings.
  * @param {string | undefined} parameter
  */
 function setAsideHtml(parameter) {
-  const used = kept.used[placeOf(parameter)];
-  if (!used || page.params.toString().includes(used.key)) return "";
-  const { resets } = all(`input[type=file][data-parameter="${parameter}"]`)[0].dataset;
-  const earlier = new URLSearchParams(used.query);
-  const settings = new URLSearchParams(`example=&${parameter}=&${resets}`);
-  for (const name of [...settings.keys()]) settings.set(name, earlier.get(name) ?? "");
-  return `<p class="hint">${escapeHtml(used.name)} is still on the server.
-    <button data-set="${settings}">Use it again</button>
-    <button data-forget="${used.key}">Delete it</button></p>`;
+  const place = placeOf(parameter);
+  const file = [kept.used[place], kept.replaced[place]].find(
+    (own) => own && !page.params.toString().includes(own.key),
+  );
+  if (!file) return "";
+  return `<p class="hint">${escapeHtml(file.name)} is still on the server.
+    <button data-restore="${parameter}" value="${escapeHtml(file.query)}">Use it again</button>
+    <button data-forget="${file.key}">Delete it</button></p>`;
+}
+
+/**
+ * Go back to the settings in `query`. The tab's other file, if it has one, stays as it is.
+ * @param {string} parameter
+ * @param {string} query
+ */
+function restore(parameter, query) {
+  const earlier = new URLSearchParams(query);
+  const names = new Set([...page.params.keys(), ...earlier.keys()]);
+  const other = parameter === "upload" ? "transactions" : "upload";
+  if (page.params.has(other)) names.delete(other);
+  setStatus(placeOf(parameter), "");
+  change([...names].map((name) => [name, earlier.get(name)]));
+}
+
+/** The settings that belonged to a missing file must not pass to the next one.
+ * @param {string} parameter */
+function goOnWithout(parameter) {
+  const inputs = all(`input[type=file][data-parameter="${parameter}"]`);
+  change(parseChanges([`${parameter}=`, ...inputs.map(({ dataset }) => dataset.resets)].join("&")));
 }
 
 function showStatuses() {
@@ -198,10 +236,7 @@ function takeArrivals() {
     const fresh = `${replaces ? target.resets : ""}&${target.opens}`;
     const settings = isSame || isAskedFor ? "" : fresh;
     const example = target.replacesExample ? "&example=" : "";
-    const setAside = kept.used[place]?.key;
-    const added = page.params.get("transactions") ?? "";
     change([...parseChanges(settings + example), [target.parameter, key]]);
-    for (const replaced of new Set([earlier, setAside, added])) forgetUnlessUsedElsewhere(replaced);
     const differs =
       "This file differs from the one that the link was made with, and so may the results.";
     const warns = isAskedFor && !isSame && fingerprint(earlier);
@@ -253,6 +288,10 @@ document.addEventListener("click", ({ target }) => {
     setStatus(place, "");
     moving = { tab: take, key };
     all(`nav [data-tab="${take}"]`)[0].click();
+  } else if (target.dataset.restore) {
+    restore(target.dataset.restore, String(target.getAttribute("value")));
+  } else if (target.dataset.without) {
+    goOnWithout(target.dataset.without);
   } else if (target.dataset.forget) {
     forget(target.dataset.forget);
     showStatuses();
@@ -265,7 +304,7 @@ let moving = null;
 document.addEventListener("received", () => {
   for (const { dataset } of all("[data-status]")) {
     const { status, key, name = "" } = dataset;
-    if (key) kept.used[placeOf(status)] = { key, name, query: page.params.toString() };
+    if (key) noteInUse(placeOf(status), { key, name, query: page.params.toString() });
   }
   if (moving && moving.tab === page.tab) {
     // While Rules lists from transactions, it takes no file of rules.

@@ -1,7 +1,8 @@
 """Fisher's exact test for many tables at once.
 
 With the margins fixed, a is hypergeometric. A tail is summed outward from its first term by the
-ratio of neighbouring terms, and stops once the terms no longer matter.
+ratio of neighbouring terms, and stops once the terms no longer matter. long_tails.py
+sums those that would take many terms.
 """
 
 import math
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.core.formulas.floating import Floats, Ints, Mask
+from explorer.core.tables import long_tails
 
 ALTERNATIVES = ("greater", "less", "two-sided")
 _SAME_PROBABILITY = 1e-7  # as in R's fisher.test
@@ -111,6 +113,10 @@ def _upper_tail(tables: _Tables) -> Floats:
     tables = tables.take(rows)
     term = np.exp(_log_probability(tables))
     result[rows] = term
+    cells = np.array(tables)
+    if (long := long_tails.are_long(cells)).any():
+        result[rows[long]] *= long_tails.relative_sums(cells[:, long])
+        rows, term, tables = rows[~long], term[~long], tables.take(~long)
     width = _STEPS
     while rows.size:
         if rows.size >= _MANY:
