@@ -46,8 +46,8 @@ def test_formulas_as_people_write_them(text, expected):
     ("text", "words"),
     [
         ("a + Z", "character 5.*takes an @"),
-        ("exp(a)", "“exp” is unknown"),
-        ("1e-3", "Write numbers out"),
+        ("cos(a)", "“cos” is unknown"),
+        ("1e-3", "numbers in full"),
         ("P(H|E|A)", "written like P"),
         ("P(H", "belongs in a probability"),
         ("@lfit", "Did you mean @lift"),
@@ -168,6 +168,30 @@ def test_the_page_sees_infinities_where_the_library_has_nan():
         assert np.isnan(
             [measure_form.value(table_of(cells)), measure_form.float_values(arrays)[0]]
         ).all()
+
+
+def test_the_textbooks_cells_and_names():
+    assert value("f11 f00/(f10 f01)") == value("ad/(bc)")
+    assert [value(cell) for cell in ("f10", "F01", "f₁₁", "f_{00}")] == list(map(value, "cbad"))
+    pairs = {"IS": "cosine", "interest": "lift", "pmi": "log_ratio", "Loevinger": "G"}
+    assert all(value(f"@{alias}") == value(f"@{key}") for alias, key in pairs.items())
+    assert value("@accuracy") == value("(a+d)/n") and value("@recall") == value("P(A|B)")
+
+
+def test_exp_sign_and_tanh():
+    arrays = tuple(np.array([cell]) for cell in (2, 3, 5, 7))
+    for text, expected in {
+        "exp(k)": np.exp(-1),
+        "sign(k)": -1,
+        "a tanh(k)": 2 * np.tanh(-1),
+    }.items():
+        assert value(text) == pytest.approx(expected)
+        assert MeasureForm(typed_measure(text)).float_values(arrays) == pytest.approx(expected)
+
+
+def test_parameters_named_like_later_words_keep_their_meaning():
+    measure = formula("sign(a + exp) + f11", sign=2, exp=3, f11=100)
+    assert MeasureForm(measure).value(TABLE) == 110
 
 
 PIECES = [*"abcdnk+-*/^(),|.0129 ", "sqrt(", "log(", "min(", "abs(", "**", "²"]

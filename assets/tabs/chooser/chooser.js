@@ -20,7 +20,11 @@ const plain = (text) =>
 /** @type {(tag: string, textContent: string) => HTMLElement} */
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
-/** Those that the words name come before those that they only describe.
+/** A measure's key, then its names in other tools and textbooks.
+ * @type {(option: HTMLOptionElement) => string[]} */
+const names = ({ value, dataset }) => [value, ...(dataset.aliases?.split(" ") ?? [])];
+
+/** The options that the text matches: by their whole name first, by their description last.
  * @type {(select: HTMLSelectElement, text: string) => HTMLOptionElement[]} */
 function matches(select, text) {
   const words = plain(text).split(/\s+/).filter(Boolean);
@@ -30,8 +34,8 @@ function matches(select, text) {
     options.filter((option) => words.every((word) => plain(about(option)).includes(word)));
   return [
     ...new Set([
-      ...options.filter(({ value }) => plain(value) === words.join(" ")),
-      ...holding(({ value, text, dataset }) => `${value} ${text} ${dataset.aliases ?? ""}`),
+      ...options.filter((option) => names(option).map(plain).includes(words.join(" "))),
+      ...holding((option) => `${option.text} ${names(option).join(" ")}`),
       ...holding((option) => `${option.text} ${option.title} ${option.closest("optgroup")?.label}`),
     ]),
   ];
@@ -44,9 +48,11 @@ function search(box) {
   if (!(select instanceof HTMLSelectElement) || !results) return;
   if (!box.value.trim()) return results.replaceChildren();
   const found = matches(select, box.value);
-  const buttons = found.slice(0, MOST_FOUND).map(({ value, text, title }) => {
+  const buttons = found.slice(0, MOST_FOUND).map((option) => {
+    const { value, text, title } = option;
+    const aliases = names(option).slice(1).join(", ").replaceAll("_", " ");
     const button = element("button", text);
-    button.append(element("small", title));
+    button.append(element("small", aliases ? `${title} Also called ${aliases}.` : title));
     button.onclick = () => {
       box.value = "";
       results.replaceChildren();

@@ -13,7 +13,7 @@ from types import MappingProxyType
 from typing import Any
 
 from explorer.core.errors import InputError, require_choice, require_number
-from explorer.core.formulas.definition import Case, Measure, numeral
+from explorer.core.formulas.definition import Case, Measure, Variant, numeral
 from explorer.core.formulas.tokens import SPELLED_OUT, is_own_word
 
 TYPED = "formula"  # the key of a typed measure
@@ -34,17 +34,14 @@ GROUPS = {
     "information": "Information and prediction",
 }
 MEASURES: dict[str, Measure] = {}
-
-
-def _known(key: str) -> Measure | None:
-    return MEASURES.get(key) or next((m for m in MEASURES.values() if key in m.aliases), None)
+_SPELLINGS: dict[str, str] = {}  # each key and alias in lower case, with its usual spelling
+KEYS: dict[str, str] = {}  # each key and alias in lower case, with the measure's key
 
 
 def _referred_to(key: str) -> Measure:
-    keys = {own.lower(): own for m in MEASURES.values() for own in (m.key, *m.aliases)}
-    if measure := _known(keys.get(key.lower(), key)):
-        return measure
-    near = [f"@{keys[own]}" for own in difflib.get_close_matches(key.lower(), keys, n=2)]
+    if key.lower() in KEYS:
+        return MEASURES[KEYS[key.lower()]]
+    near = [f"@{_SPELLINGS[own]}" for own in difflib.get_close_matches(key.lower(), KEYS, n=2)]
     advice = f"Did you mean {' or '.join(near)}?" if near else "Write one like @Z or @odds_ratio."
     raise InputError(f"“@{key}” is not a measure of the catalogue. {advice}")
 
@@ -74,7 +71,10 @@ def _read_catalogue() -> None:
         name = record.pop("name", key.replace("_", " "))
         defaults = {"plain_name": name, "normalizable": False}
         record["aliases"] = tuple(record.get("aliases", ()))
+        record["variants"] = tuple(Variant(**own) for own in record.get("variants", ()))
         MEASURES[key] = _assembled(key, name, cases, **defaults | record)
+        for spelling in key, *record["aliases"]:
+            KEYS[spelling.lower()], _SPELLINGS[spelling.lower()] = key, spelling
 
 
 _read_catalogue()
@@ -103,8 +103,8 @@ def measures() -> list[Measure]:
 def find_measure(measure: str | Measure) -> Measure:
     if isinstance(measure, Measure):
         return measure
-    known = _known(measure) if isinstance(measure, str) else None
-    return known or MEASURES[require_choice("measure", measure, MEASURES)]
+    key = KEYS.get(measure.lower(), measure) if isinstance(measure, str) else measure
+    return MEASURES[require_choice("measure", key, MEASURES)]
 
 
 def typed_measure(
@@ -147,9 +147,10 @@ def formula(
     ----------
     text : str
         In the cells a, b, c, d, their sum n and k = ad − bc; probabilities such as ``P(H|¬E)``,
-        where H or B is the conclusion and E or A the premise; and measures such as ``@Z``. It may
-        use ``+ - * / ^``, sqrt, log, log2, log10, abs, min and max. Things side by side multiply
-        before ``/`` divides. The text is parsed, and never run as code.
+        where H or B is the conclusion and E or A the premise; and measures such as ``@Z``. The
+        textbooks' f11, f10, f01 and f00 are a, c, b and d. It may use ``+ - * / ^``, sqrt, log,
+        log2, log10, exp, tanh, sign, abs, min and max. Things side by side multiply before ``/``
+        divides. The text is parsed, and never run as code.
     disconfirmation : str, optional
         The formula for tables with ad < bc, if it differs.
     name : str, optional

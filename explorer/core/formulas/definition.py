@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.core.formulas import exact, floating
 from explorer.core.formulas.floating import Floats
@@ -46,6 +46,14 @@ class Case:
         return f"{sign} and {self.zero_cell} = 0" if self.zero_cell else sign
 
 
+class Variant(NamedTuple):
+    """Another formula that is published under a measure's name."""
+
+    difference: str
+    source: str
+    formula: str
+
+
 @dataclass(frozen=True, repr=False)
 class Measure:
     """A measure of the catalogue, or a formula. `measures` and `formula` make these.
@@ -74,7 +82,9 @@ class Measure:
     plain_name: str = ""
     summary: str = ""
     group: str = ""
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # its names in other tools and textbooks, which work as keys
+    variants: tuple[Variant, ...] = ()
+    is_strength: bool = True  # whether a higher value means a stronger rule
     meaning: str = ""  # LaTeX, in probabilities
     normalizable: bool = True
     zero_log_zero: bool = False  # whether 0 log 0 is 0, as in information theory

@@ -16,7 +16,7 @@ MAX_DEPTH = 12
 MAX_COSTLY = 8  # roots, logarithms and powers above the cube
 MAX_DIGITS = 20
 
-_COSTLY = ("^", "sqrt", "log10", "log2", "log", "ln")
+_COSTLY = ("^", "sqrt", "log10", "log2", "log", "ln", "exp", "tanh")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _LEAVES = ("name", "number", "parameter", "probability", "reference")
 
@@ -112,7 +112,9 @@ class Parser:
         costly = [
             token
             for token, following in pairwise(self.tokens)
-            if token.text in _COSTLY and following.text not in ("2", "3")
+            if token.text in _COSTLY
+            and token.kind != "parameter"
+            and following.text not in ("2", "3")
         ]
         if len(costly) > MAX_COSTLY:
             self._refuse(
@@ -193,7 +195,7 @@ class Parser:
             if len(token.text) > MAX_DIGITS:
                 self._refuse(token.place, f"a number may have {MAX_DIGITS} digits")
             return Node(self.take().text)
-        if token.text in FUNCTIONS:
+        if token.kind == "name" and token.text in FUNCTIONS:
             return self._call()
         if token.kind in _LEAVES:
             return Node(self.take().text)

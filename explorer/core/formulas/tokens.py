@@ -8,7 +8,11 @@ from typing import NamedTuple, NoReturn
 from explorer.core.errors import InputError
 
 VARIABLES = ("a", "b", "c", "d", "n", "k")
-FUNCTIONS = ("sqrt", "log10", "log2", "log", "ln", "abs", "min", "max")
+# A parameter may not be named like these functions. It may be named exp, sign or tanh.
+_RESERVED = ("sqrt", "log10", "log2", "log", "ln", "abs", "min", "max")
+FUNCTIONS = (*_RESERVED, "exp", "sign", "tanh")
+# The textbooks' cells: the first digit is for the premise, and the second for the conclusion.
+TEXTBOOK_CELLS = {"f11": "a", "f10": "c", "f01": "b", "f00": "d"}
 GREEK = {
     "alpha": "α",
     "beta": "β",
@@ -27,8 +31,10 @@ SPELLED_OUT = {letter: name for name, letter in GREEK.items()}
 
 _SPELLINGS = {"−": "-", "–": "-", "·": "*", "⋅": "*", "×": "*", "÷": "/", "**": "^", "√": "sqrt"}
 _POWERS = {"²": "2", "³": "3"}
-_SUBSCRIPTS = str.maketrans("₁₂₃₄", "1234")
-_OWN_NAME = re.compile("|".join([*FUNCTIONS, *VARIABLES]), re.IGNORECASE | re.ASCII)
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄", "01234")
+_RESERVED_NAME = re.compile("|".join([*_RESERVED, *VARIABLES]), re.IGNORECASE | re.ASCII)
+_NAME = "|".join([*FUNCTIONS, *VARIABLES])
+_TEXTBOOK_CELL = r"[fF]_?(?:[01]{2}|[₀₁]{2}|\{[01]{2}\})"
 _PARAMETER_LETTERS = (*"fgijlmopqrstuvwxyz", *SPELLED_OUT)  # not e, which reads as 2.718 or 1e-3
 _WORD = re.compile(r"[^\W\d²³]+")
 _EVENT = r"\s*([¬~!]?)\s*([HEABheab])\s*"
@@ -54,7 +60,7 @@ def refuse(text: str, place: int, reason: str) -> NoReturn:
 
 def is_own_word(word: str) -> bool:
     """Whether the word consists only of the names of cells and functions, as "ad" does."""
-    return not _OWN_NAME.sub("", word)
+    return not _RESERVED_NAME.sub("", word)
 
 
 def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
@@ -64,7 +70,8 @@ def tokenize(text: str, declared: Collection[str] = ()) -> list[Token]:
     letters = "".join(name for name in parameters if len(name) == 1)
     pattern = re.compile(
         rf"{_UNIT.pattern}|(?P<number>[0-9]+\.?[0-9]*|\.[0-9]+)|(?P<word>{words})"
-        rf"|(?P<name>(?ai:{_OWN_NAME.pattern}))|(?P<parameter>[{letters}][0-9]?)|(?P<sign>\*\*|\S)"
+        rf"|(?P<cell>{_TEXTBOOK_CELL})|(?P<name>(?ai:{_NAME}))"
+        rf"|(?P<parameter>[{letters}][0-9]?)|(?P<sign>\*\*|\S)"
     )
     tokens = [token for match in pattern.finditer(text) for token in _tokens_of(match)]
     for word in _WORD.finditer(_UNIT.sub(lambda unit: " " * len(unit[0]), text)):
@@ -80,6 +87,8 @@ def _tokens_of(match: re.Match[str]) -> list[Token]:
         return [Token("sign", "^", *match.span()), Token("number", _POWERS[text], *match.span())]
     if kind in ("word", "parameter"):
         kind, text = "parameter", SPELLED_OUT.get(text, text)
+    elif kind == "cell":
+        kind, text = "name", TEXTBOOK_CELLS["f" + text[1:].translate(_SUBSCRIPTS).strip("_{}")]
     elif kind == "probability":
         text = _probability(match)
     elif kind == "reference":
@@ -90,7 +99,7 @@ def _tokens_of(match: re.Match[str]) -> list[Token]:
 
 
 def _is_product(tokens: list[Token], declared: Collection[str]) -> bool:
-    """Whether one word is symbols side by side, as wk is, and not a word like exp or conf."""
+    """Whether one word is symbols side by side, as wk is, and not a word like conf."""
     undeclared = (token.text for token in tokens if token.text not in declared)
     guessed = [text for text in undeclared if text.rstrip(digits) in _PARAMETER_LETTERS]
     if guessed and (len(guessed) > 1 or len(tokens) > 2):
@@ -102,12 +111,12 @@ def _advice(word: str) -> str:
     if word in ("P", "Pr", "H", "E"):
         return f"“{word}” belongs in a probability, such as P(H|E) or P(¬H∧E)"
     if word == "e":
-        return "“e” is unknown. Write numbers out, as in 0.001 or 2.71828"
+        return "“e” is unknown. Write exp(x) for e^x, and numbers in full, as in 0.001"
     if word.isupper() and len(word) == 1:
         return f"“{word}” is unknown. A measure takes an @, as in @Z; a parameter is a small letter"
     return (
-        f"“{word}” is unknown. Use a, b, c, d, n, k, sqrt, log, abs, min, max, P(H|E), a measure "
-        "such as @lift, or a parameter of one letter, with a space after it"
+        f"“{word}” is unknown. Use a, b, c, d, n, k, sqrt, log, exp, tanh, sign, abs, min, max, "
+        "P(H|E), a measure such as @lift, or a parameter of one letter, with a space after it"
     )
 
 

@@ -4,7 +4,12 @@ from explorer.core.formulas.parser import Node
 from explorer.core.formulas.tokens import GREEK
 
 _SUM, _SIGNED, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
-_NAMED = {"log": r"\ln", "log2": r"\log_{2}", "log10": r"\log_{10}", "min": r"\min", "max": r"\max"}
+_NAMED = {name: f"\\{name}" for name in ("min", "max", "exp", "tanh")} | {
+    "log": r"\ln",
+    "log2": r"\log_{2}",
+    "log10": r"\log_{10}",
+    "sign": r"\mathrm{sgn}",
+}
 _AFTER_A_DOT = (r"\frac", r"\mathrm", r"\mathit")
 _IN_PROBABILITIES = str.maketrans({"¬": r"\neg ", "∧": r" \cap "})
 
@@ -61,7 +66,7 @@ def latex(tree: Node, *, dots: bool = False) -> str:
                 return rf"\left|{write(inside)[0]}\right|", _ATOM
             case name, operands:
                 inner = ", ".join(write(operand)[0] for operand in operands)
-                return rf"{_NAMED[name]}\left({inner}\right)", _POWER
+                return rf"{_NAMED.get(name, name)}\left({inner}\right)", _POWER
         raise AssertionError(node)
 
     return write(tree)[0]
