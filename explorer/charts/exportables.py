@@ -17,11 +17,13 @@ class Column:
     heading: str = ""  # the LaTeX heading, if it differs
     show: Callable[[Any], str] | None = None  # a number's LaTeX cell; None for a column of text
     spare: bool = False  # left out of LaTeX, unless chosen, where there is no room for it
+    footnotes: Sequence[str] = ()  # in LaTeX, a note on each cell, or "" for none
 
     def at(self, rows: Ints) -> "Column":
         if isinstance(self.values, np.ndarray):
             return replace(self, values=self.values[rows])
-        return replace(self, values=[self.values[row] for row in rows])
+        footnotes = [self.footnotes[row] for row in rows] if self.footnotes else ()
+        return replace(self, values=[self.values[row] for row in rows], footnotes=footnotes)
 
 
 @dataclass(frozen=True)

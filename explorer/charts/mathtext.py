@@ -19,9 +19,12 @@ MATH_SIGNS = {"−": "-"} | {
 }
 _TEX = str.maketrans(MATH_SIGNS | {"*": "^{*}", "%": r"\%"})
 # Private characters carry users' text and ready-made TeX through an f-string.
-_DOLLAR, _OPEN, _MIDDLE, _CLOSE = "\ue000\ue001\ue002\ue003"
-_HIDE = str.maketrans({"$": _DOLLAR} | dict.fromkeys(_DOLLAR + _OPEN + _MIDDLE + _CLOSE, "\ufffd"))
+_PRIVATE = "\ue000\ue001\ue002\ue003\ue004\ue005"
+_DOLLAR, _OPEN, _MIDDLE, _CLOSE, _NOTE_OPEN, _NOTE_CLOSE = _PRIVATE
+_HIDE = str.maketrans({"$": _DOLLAR} | dict.fromkeys(_PRIVATE, "\ufffd"))
+_SHOW = str.maketrans({"$": "", _DOLLAR: "$", _NOTE_OPEN: "", _NOTE_CLOSE: ""})
 _EQUATION = f"{_OPEN}(.*?){_MIDDLE}(.*?){_CLOSE}"
+_NOTE = f" ?{_NOTE_OPEN}(.*?){_NOTE_CLOSE}"
 
 
 class Math(str):
@@ -32,7 +35,11 @@ class Math(str):
 
     @property
     def plain(self) -> str:
-        return re.sub(_EQUATION, r"\1", self).replace("$", "").replace(_DOLLAR, "$")
+        return re.sub(_EQUATION, r"\1", self).translate(_SHOW)
+
+    @property
+    def has_equation(self) -> bool:
+        return _OPEN in self
 
     @property
     def words(self) -> list[str]:
@@ -40,16 +47,19 @@ class Math(str):
         pattern = rf"(?:{_EQUATION}|\$[^$]*\$|[^\s$])+"
         return [Math(word[0]) for word in re.finditer(pattern, self)]
 
-    def typeset(self, words: Callable[[str], str], *, equations: bool) -> str:
-        """Write the text as TeX. ``words`` escapes the parts that are not mathematics."""
+    def typeset(self, words: Callable[[str], str], equations: Callable[[str], str] | None) -> str:
+        """Write the text as TeX. ``words`` escapes the parts that are not mathematics.
+
+        ``equations`` finishes the TeX of each `equation`. Without it, they appear as typed.
+        """
 
         def write(match: re.Match[str]) -> str:
             text, tex, mathematics, prose = match.groups()
             if mathematics is not None:
                 return f"${_math_tex(mathematics)}$" if mathematics else ""
             if tex and equations:
-                return f"${tex}$"
-            return words((prose or text).replace(_DOLLAR, "$"))
+                return f"${equations(tex)}$"
+            return words((prose or text).translate(_SHOW))
 
         return re.sub(rf"{_EQUATION}|\$([^$]*)\$|([^${_OPEN}]+)", write, self)
 
@@ -62,6 +72,21 @@ def literal(text: str) -> str:
 def equation(text: str, tex: str) -> Math:
     """A parsed formula: typeset in LaTeX, and as it was typed anywhere else."""
     return Math(f"{_OPEN}{literal(text)}{_MIDDLE}{tex}{_CLOSE}")
+
+
+def note(text: str) -> Math:
+    """A sentence to add to a caption. LaTeX sets it under the table or figure instead."""
+    return Math(f" {_NOTE_OPEN}{text}{_NOTE_CLOSE}" if text else "")
+
+
+def without_notes(caption: str) -> tuple[Math, list[Math]]:
+    """The caption proper, and its notes."""
+    text = literal(caption)
+    return Math(re.sub(_NOTE, "", text)), list(map(Math, re.findall(_NOTE, text)))
+
+
+def raised(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789-", SUPERSCRIPTS))
 
 
 def _math_tex(text: str) -> str:

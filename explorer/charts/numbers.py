@@ -5,12 +5,11 @@ from collections.abc import Callable
 from decimal import MAX_EMAX, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
-from explorer.charts.mathtext import SUPERSCRIPTS, UNDEFINED, formula
+from explorer.charts.mathtext import UNDEFINED, formula, raised
 from explorer.core.formulas.exact import Shown
 
 _SMALLEST_P = 1e-300
 _LARGEST_EXPONENT = min(10**12, MAX_EMAX - 1)  # beyond it, a Decimal is only a lower bound
-_RAISE = str.maketrans("0123456789-", SUPERSCRIPTS)
 
 
 def number(value: Shown, digits: int = 4, in_full_below: float = 1e15) -> str:
@@ -34,7 +33,7 @@ def _scientific(x: float | Decimal, digits: int) -> str:
     if isinstance(x, Decimal) and x.adjusted() > _LARGEST_EXPONENT:
         return "> 10³⁰⁰" if x > 0 else "< −10³⁰⁰"
     mantissa, exponent = f"{x:.{digits - 1}e}".split("e")
-    return f"{float(mantissa):g}×10{str(int(exponent)).translate(_RAISE)}".replace("-", "−")
+    return f"{float(mantissa):g}×10{raised(int(exponent))}".replace("-", "−")
 
 
 def measure_value(value: Shown, fractions: bool = False) -> str:

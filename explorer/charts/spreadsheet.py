@@ -81,18 +81,22 @@ def write_workbook(sheet: LongSheet, link: str, target: Path) -> None:
         about = {"title": plain(sheet.title), "comments": link, "created": datetime(2000, 1, 1)}
         book.set_properties(about)
         page, bold = book.add_worksheet("Table"), book.add_format({"bold": True})
+        wrapping = book.add_format({"text_wrap": True, "valign": "top"})
         page.freeze_panes(1, 0)
         for start, columns in _batches(sheet):
             if start == 0:
                 for place, column in enumerate(columns):
                     page.write_string(0, place, plain(column.key), bold)
-                    page.set_column(place, place, _width(column))
+                    page.set_column(place, place, _width(column), None if column.show else wrapping)
             for row, values in enumerate(zip(*map(_listed, columns), strict=True), start + 1):
                 for place, value in enumerate(values):
                     _write_cell(page, row, place, value)
         notes = book.add_worksheet("About")
-        notes.write_string(0, 0, plain(sheet.caption))
-        notes.write_string(1, 0, f"Measure Explorer: {link}")
+        notes.set_column(0, 0, 100, wrapping)
+        for row, line in enumerate(
+            [*plain(sheet.caption).split("\n"), f"Measure Explorer: {link}"]
+        ):
+            notes.write_string(row, 0, line)
 
 
 def _width(column: Column) -> int:

@@ -7,10 +7,17 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from explorer.charts.mathtext import Math, equation, literal, symbols
+from explorer.charts.mathtext import Math, equation, literal, note, symbols
 from explorer.charts.numbers import measure_value, number
 from explorer.core.errors import InputError
-from explorer.core.formulas.catalogue import MAX_NAME, MAX_PARAMETER, MEASURES, TYPED, typed_measure
+from explorer.core.formulas.catalogue import (
+    KEYS,
+    MAX_NAME,
+    MAX_PARAMETER,
+    MEASURES,
+    TYPED,
+    typed_measure,
+)
 from explorer.core.formulas.definition import Measure, numeral
 from explorer.core.formulas.tokens import SPELLED_OUT
 from explorer.core.formulas.typeset import latex, parameter_symbol
@@ -23,7 +30,6 @@ SECOND_TYPED = f"{TYPED}2"
 MEASURE_NAMES = {key: measure.name for key, measure in MEASURES.items()} | {TYPED: "your formula"}
 WITH_SECOND = MEASURE_NAMES | {SECOND_TYPED: "your second formula"}
 EXAMPLE_FORMULA = "(ad-bc)/((a+c)(c+d))"
-_ALIASES = {alias: key for key, measure in MEASURES.items() for alias in measure.aliases}
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class MeasureKey(Choice):
         return "the key of a measure, such as Z, lift or odds_ratio"
 
     def read(self, text: str) -> str:
-        return super().read(_ALIASES.get(text.strip(), text))
+        return super().read(KEYS.get(text.strip().lower(), text))
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,7 @@ class Settings(Field):
         settings = {}
         for entry in filter(None, text.split(",")):
             name, *numbers = entry.strip().split("_")
-            if len(numbers) not in (1, 3) or not name.isalpha():
+            if len(numbers) not in (1, 3) or not name.isidentifier():
                 raise ValueError
             name = SPELLED_OUT.get(name, name)
             setting = Setting(name, *(self._number(name, own) for own in numbers))
@@ -266,7 +272,7 @@ def symbol(measure_form: MeasureForm) -> Markup:
 
 
 def definitions(measure_forms: Iterable[MeasureForm], free: str = "") -> Math:
-    """A sentence that gives each typed formula, and the value of each parameter but ``free``."""
+    """A caption's note with each typed formula, and the value of each parameter but ``free``."""
     clauses = []
     for measure in dict.fromkeys(measure_form.measure for measure_form in measure_forms):
         name = label(MeasureForm(measure))
@@ -281,7 +287,7 @@ def definitions(measure_forms: Iterable[MeasureForm], free: str = "") -> Math:
             clauses.append(f"{name} = {text}, with {values}" if values else f"{name} = {text}")
         elif values:
             clauses.append(f"{name} has {values}")
-    return Math(f" Here {'; '.join(clauses)}." if clauses else "")
+    return note(f"Here {'; '.join(clauses)}." if clauses else "")
 
 
 def cells_text(table: Table) -> str:

@@ -72,7 +72,7 @@ def typeset(text: str) -> str:
     def words(prose: str) -> str:
         return prose.replace("$", r"\$")
 
-    return text.typeset(words, equations=False) if isinstance(text, Math) else words(text)
+    return text.typeset(words, None) if isinstance(text, Math) else words(text)
 
 
 class Painter:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from explorer.charts.exportables import Column
+from explorer.charts.mathtext import without_notes
 from explorer.charts.tex.text import ems, lines, words
 
 
@@ -131,6 +132,7 @@ class Layout:
     room: Room
     blocks: Sequence[Block]
     floats: Sequence[Sequence[Segment]]
+    holds_notes: bool  # in the first float; notes that are too long for it follow as running text
 
     @property
     def is_whole(self) -> bool:
@@ -139,8 +141,15 @@ class Layout:
 
 def lay_out(columns: Sequence[SetColumn], caption: str, room: Room) -> Layout:
     blocks = _folded(columns, room)
+    caption, notes = without_notes(caption)
     # A caption is set at up to 10 pt on 12 pt lines, under the table's number.
-    caption_height = 12 * (math.ceil(10 * (ems(caption) + 5) / room.width) + 2)
+    caption_height = 12.0 * (math.ceil(10 * (ems(caption) + 5) / room.width) + 2)
+    notes_height = room.leading * sum(
+        math.ceil(room.type_size * ems(own) / room.width) * (1.5 if own.has_equation else 1)
+        for own in notes
+    )
+    holds_notes = notes_height < room.height / 2
+    caption_height += notes_height if holds_notes else 0
     floats: list[list[Segment]] = [[]]
     left = (room.height - caption_height) / room.leading
     for block in blocks:
@@ -160,4 +169,4 @@ def lay_out(columns: Sequence[SetColumn], caption: str, room: Room) -> Layout:
             start = end
             if end == len(rows):
                 break
-    return Layout(room, blocks, floats)
+    return Layout(room, blocks, floats, holds_notes)

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Sequence
 
+from explorer.charts.mathtext import without_notes
 from explorer.charts.tex.fitting import Layout, Segment, SetColumn
 from explorer.charts.tex.text import caption_text, ems, foreign_letters, latex, lines, paragraph
 
@@ -61,8 +63,18 @@ def _label(kind: str, name: str) -> str:
     return rf"\label{{{kind}:{re.sub('[^A-Za-z0-9]+', '-', name)}}}"
 
 
+def _notes(notes: Sequence[str], type_size: int) -> list[str]:
+    """Formulas go here and not in the caption, which some classes set in capitals."""
+    if not notes:
+        return []
+    size = rf"\fontsize{{{type_size}}}{{{type_size + 2}}}\selectfont"
+    style = rf"\par\smallskip{{{size}\raggedright\setlength{{\lineskip}}{{3pt}}"
+    return [style, *(rf"{caption_text(own)}\par" for own in notes), "}"]
+
+
 def table_environment(layout: Layout, caption: str, name: str, link: str) -> str:
     room, code = layout.room, []
+    caption, notes = without_notes(caption)
     for place, segments in enumerate(layout.floats):
         if place and place % _FLOATS_IN_WAITING == 0:
             code.append(r"\clearpage")
@@ -74,18 +86,24 @@ def table_environment(layout: Layout, caption: str, name: str, link: str) -> str
             code.append(r"\tablename~\thetable\ (continued)")
         for segment in segments:
             code += [r"\par\medskip", *_tabular(segment, room.type_size)]
+        if place == 0 and layout.holds_notes:
+            code += _notes(notes, room.type_size)
         code.append(rf"\end{{{room.environment}}}")
+    if not layout.holds_notes:
+        code += _notes(notes, room.type_size)
     return "\n".join([f"% Measure Explorer: {link}", *_preface(code, "booktabs"), *code, ""])
 
 
 def figure_environment(caption: str, file: str, size: str) -> str:
     environment = "figure*" if size == "double" else "figure"
+    caption, notes = without_notes(caption)
     code = [
         rf"\begin{{{environment}}}",
         r"\centering",
         rf"\includegraphics[width=\linewidth]{{{file}}}",
         rf"\caption{{{caption_text(caption)}}}",
         _label("fig", file.removesuffix(".pdf")),
+        *_notes(notes, 8),
         rf"\end{{{environment}}}",
     ]
     return "\n".join([*_preface(code, "graphicx"), *code, ""])

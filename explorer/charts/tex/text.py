@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
@@ -16,7 +17,27 @@ from explorer.charts.mathtext import (
     plain,
 )
 
+# More signs that people put in a name, and that LaTeX has without a package.
+_MORE_COMMANDS = (
+    "ell phi epsilon vartheta varrho partial nabla sum prod in cap cup vee star ast circ oplus "
+    "otimes sim equiv perp top uparrow downarrow leftarrow mp"
+)
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0305\u0307\u0308\u030c", "`'^~==.\"v", strict=True)
+)
 _SIGNS = MATH_SIGNS | {
+    sign: f"\\{name}"
+    for sign, name in zip("ℓϕϵϑϱ∂∇∑∏∈∩∪∨⋆∗∘⊕⊗∼≡⊥⊤↑↓←∓", _MORE_COMMANDS.split(), strict=True)
+}
+_SIGNS |= {
+    "′": "'",
+    "ʹ": "'",
+    "″": "''",
+    "‴": "'''",
+    "⁺": "^+",
+    "₊": "_+",
+    "₋": "_-",
+    "∆": r"\Delta",
     "✓": r"\surd",
     "✗": r"\times",
     "√": r"\surd",
@@ -53,12 +74,26 @@ _EMS = {
 }
 _WIDEST = 1.1
 _MATH_SPACES = dict.fromkeys("=<>≤≥≈≠⇒⇔→", 0.6) | dict.fromkeys("+×·", 0.48) | {",": 0.18}
+_EQUATION_EMS = 20  # the widest piece of an equation that is left unbroken
 _CAPTION_EMS = 16  # the longest word that a caption leaves whole
+
+
+def _plain_letter(match: re.Match[str]) -> str:
+    """A styled, raised or lowered letter, such as 𝑓 or ᵢ, that pdflatex has no command for."""
+    letter = match[0]
+    simpler = unicodedata.normalize("NFKD", letter)
+    is_known = ord(letter) in _COMMANDS or letter in SUPERSCRIPTS + SUBSCRIPTS
+    return letter if is_known or not simpler[0].isascii() else simpler
+
+
+def _accented(match: re.Match[str]) -> str:
+    return f"\\{_ACCENTS[match[2]]}{{{match[1]}}}"
 
 
 def _prose(text: str) -> str:
     text = unicodedata.normalize("NFC", re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text))
-    text = text.translate(_COMMANDS)
+    text = re.sub(r"[^\x00-\x7f]", _plain_letter, text).translate(_COMMANDS)
+    text = re.sub(f"([A-Za-z])([{''.join(_ACCENTS)}])", _accented, text)
     for digits, command in (SUPERSCRIPTS, "textsuperscript"), (SUBSCRIPTS, "textsubscript"):
         text = re.sub(f"[{digits}]+", rf"\\{command}{{\g<0>}}", text)
     text = re.sub(r"([-!?`',])(?=[-`',])", r"\1{}", text.translate(ON_THE_LINE))  # no ligatures
@@ -84,7 +119,7 @@ def ems(text: str) -> float:
 
 def _fragments(word: str, room: float) -> list[str]:
     """A word in pieces that fit, cut after its punctuation where it has any."""
-    if ems(word) <= room:
+    if ems(word) <= room or (isinstance(word, Math) and word.has_equation):
         return [word]
     fragments = [""]
     for letter in plain(word):
@@ -113,9 +148,34 @@ def lines(text: str, room: float) -> list[str]:
     return result or [""]
 
 
+def _breakable(tex: str) -> str:
+    """Let TeX break an equation into lines, by writing too wide a fraction or root out flat."""
+    tex = re.sub(r"\\(?:left|right)(?=[()])", "", tex) if _tex_ems(tex) > _EQUATION_EMS else tex
+    start = re.search(r"\\(frac|sqrt)(?=\{)", tex)
+    if not start:
+        return tex
+    first, rest = _first_group(tex[start.end() :])
+    second, rest = _first_group(rest) if start[1] == "frac" else ("", rest)
+    whole = tex[start.start() : len(tex) - len(rest)]
+    if max(_tex_ems(first), _tex_ems(second)) > _EQUATION_EMS:
+        tail = rf"/\allowbreak({_breakable(second)})" if second else "^{1/2}"
+        whole = f"({_breakable(first)}){tail}"
+    return tex[: start.start()] + whole + _breakable(rest)
+
+
+def _first_group(tex: str) -> tuple[str, str]:
+    """What is inside the braces that the text starts with, and what follows them."""
+    end = list(accumulate((x == "{") - (x == "}") for x in tex)).index(0)
+    return tex[1:end], tex[end + 1 :]
+
+
+def _tex_ems(tex: str) -> float:
+    return 0.6 * len(re.sub(r"\\[a-zA-Z]+|[{}^_ ]", "", tex))
+
+
 def latex(text: str) -> str:
     """The app's own mathematics is typeset. Anything else prints as it was typed."""
-    return text.typeset(_prose, equations=True) if isinstance(text, Math) else _prose(text)
+    return text.typeset(_prose, _breakable) if isinstance(text, Math) else _prose(text)
 
 
 def paragraph(text: str, room: float) -> str:
@@ -130,7 +190,7 @@ def caption_text(text: str) -> str:
 
     def breakable(word: str) -> str:
         is_long = ems(word) > _CAPTION_EMS
-        if is_long and isinstance(word, Math) and word.count("$") == 2:
+        if is_long and isinstance(word, Math) and word.count("$") == 2 and not word.has_equation:
             return word.replace(", ", ",$ $")
         return literal(word)
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 import numpy as np
 
 from explorer.charts.exportables import Column, LongSheet
-from explorer.charts.mathtext import Math, literal
+from explorer.charts.mathtext import Math, literal, note, raised
 from explorer.charts.tex.fitting import ROOMS, Layout, SetColumn, fits_across, lay_out, set_column
 from explorer.core.errors import InputError
 from explorer.pages.exports.options import Options, Runs, runs_of, runs_text
@@ -52,6 +52,22 @@ def _caption(sheet: LongSheet, rows: list[int]) -> str:
     return Math(f"{literal(sheet.caption)} Rows shown: {which} of {sheet.length:,}.")
 
 
+def _with_footnotes(columns: list[Column], chosen: list[int]) -> tuple[list[Column], str]:
+    """Number the chosen columns' footnotes row by row. Returns the marked columns and the notes."""
+    noted = [place for place in chosen if columns[place].footnotes]
+    in_order = chain.from_iterable(zip(*(columns[place].footnotes for place in noted), strict=True))
+    marks = {text: raised(i) for i, text in enumerate(dict.fromkeys(filter(None, in_order)), 1)}
+    columns = columns.copy()
+    for place in noted:
+        cells = zip(columns[place].values, columns[place].footnotes, strict=True)
+        values = [Math(literal(cell) + marks.get(text, "")) for cell, text in cells]
+        columns[place] = replace(columns[place], values=values)
+    notes = [Math(mark + literal(text)) for text, mark in marks.items()]
+    # Short notes share a paragraph, and each equation gets its own.
+    short = " ".join(own for own in notes if not own.has_equation)
+    return columns, "".join(map(note, [short, *(own for own in notes if own.has_equation)]))
+
+
 def printed_table(sheet: LongSheet, options: Options) -> PrintedTable:
     rows = _positions(options.keep_rows, sheet.length, "rows", MAX_LATEX_ROWS + 1)
     if len(rows) > MAX_LATEX_ROWS:
@@ -60,14 +76,15 @@ def printed_table(sheet: LongSheet, options: Options) -> PrintedTable:
             "Choose some rows (keep_rows=1-40), filter it, or download it as CSV."
         )
     columns = list(sheet.columns(np.array(rows, dtype=int)))
-    texts = [set_column(column) for column in columns]
     chosen = _positions(options.keep_columns, len(columns), "columns", len(columns))
+    columns, footnotes = _with_footnotes(columns, chosen)
+    texts = [set_column(column) for column in columns]
     size = options.size
     if not size:
         size = "column" if fits_across([texts[i] for i in chosen], ROOMS["column"]) else "double"
     elif not options.keep_columns:
         chosen = _without_spares(columns, texts, size)
-    caption = _caption(sheet, rows)
+    caption = Math(literal(_caption(sheet, rows)) + footnotes)
     layout = lay_out([texts[i] for i in chosen], caption, ROOMS[size])
     return PrintedTable(size, rows, columns, chosen, caption, layout)
 

@@ -72,7 +72,9 @@ def scale_for(values: Floats) -> Scale:
     if min(ends) > 0 and max(ends) <= 2 * min(ends):
         ends = [max(ends)] * 2
     if not any(ends):
-        return Scale(-1, 1, False)
+        # Only zeros and infinities, as on the odds ratio's faces. Their signs decide.
+        below, above = (values < 0).any(), (values > 0).any()
+        return Scale(-1 if below else 0, 1 if above or not below else 0, False)
     return Scale(-ends[0], ends[1], clipped and (finite.min() < -ends[0] or finite.max() > ends[1]))
 
 
