@@ -62,6 +62,7 @@ DEFINITIONS = {
     "log_ratio": np.log(CONFIDENCE / CONCLUSION[0]),
     "log_likelihood": np.log(REVERSE / (JOINT[0, 1] / CONCLUSION[1])),
     "rhs_support": CONCLUSION[0],
+    "recall": REVERSE,
     "rule_power_factor": JOINT[0, 0] * CONFIDENCE,
     "klosgen": np.sqrt(JOINT[0, 0]) * (CONFIDENCE - CONCLUSION[0]),
     "lerman": RESIDUALS[0, 0],
