@@ -61,7 +61,8 @@ function colorBar({ coloraxis: { cmin, cmax, colorscale }, meta }) {
   const zero = cmin < 0 && cmax > 0 ? `<i style="left:${(100 * cmin) / (cmin - cmax)}%">0</i>` : "";
   const bar = `<span class="bar" style="background:linear-gradient(to right,${colors})">${zero}</span>`;
   const [low, high] = meta.ends.map(escapeHtml);
-  return `<p class="color-bar"><b>${escapeHtml(meta.title)}</b><span>${low}${bar}${high}</span></p>`;
+  // Not a <p>: morph would reuse that for the readout, whose content it never replaces.
+  return `<div class="color-bar"><b>${escapeHtml(meta.title)}</b><span>${low}${bar}${high}</span></div>`;
 }
 
 function legend({ data, layout }) {
