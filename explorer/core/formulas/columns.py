@@ -37,10 +37,18 @@ def combine(operation: Callable[..., Exact], *columns: Column) -> Column:
         _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
         codes = codes.astype(np.int64)
     operands = ([own.values[code] for code in own.codes[firsts].tolist()] for own in columns)
-    distinct: dict[Exact, int] = {}
-    results = (exact.NAN if x != x else x for x in map(operation, *operands))
-    places = [distinct.setdefault(x, len(distinct)) for x in results]
-    return Column(list(distinct), np.array(places, dtype=np.int64)[codes])
+    return _without_repeats(list(map(operation, *operands)), codes)
+
+
+def _without_repeats(values: list[Exact], codes: Ints) -> Column:
+    # A pair of integers hashes several times faster than a Fraction, and nan does not equal itself.
+    keys = [
+        x if type(x) is Irrational else str(x) if type(x) is float else x.as_integer_ratio()
+        for x in values
+    ]
+    distinct = dict(zip(keys, values, strict=True))
+    place = {key: index for index, key in enumerate(distinct)}
+    return Column(list(distinct.values()), np.array([place[k] for k in keys], np.int64)[codes])
 
 
 def _where(condition: Mask, then: Column, otherwise: Column) -> Column:
@@ -98,31 +106,35 @@ def signed_ranks(column: Column) -> Floats:
     Different ranks are certainly in that order. Values whose order is open share a rank.
     """
     directions = [exact.sign(x) or 0 for x in column.values]
-    sizes = [
-        -x if own < 0 else x if own else 0 for x, own in zip(column.values, directions, strict=True)
-    ]
-    distinct = list(dict.fromkeys([0, *sizes]))
-    rank_of = {x: rank for rank, tied in enumerate(_ascending(distinct)) for x in tied}
-    ranks = np.array([rank_of[x] for x in sizes], dtype=float) * directions
-    ranks[[exact.is_undefined(x) for x in column.values]] = np.nan
+    pairs = zip(column.values, directions, strict=True)
+    sizes = [-x if direction < 0 else x if direction else 0 for x, direction in pairs]
+    distinct = _without_repeats([0, *sizes], np.arange(1, len(sizes) + 1, dtype=np.int64))
+    rank_of = np.empty(len(distinct.values))
+    for rank, places in enumerate(_ascending(distinct.values)):
+        for place in places:
+            rank_of[place] = rank
+    ranks = rank_of[distinct.codes] * directions
+    for place in np.flatnonzero(ranks == 0):  # 0, too near 0 to tell, or without a known value
+        if np.isnan(exact.to_float(column.values[place])):
+            ranks[place] = np.nan
     return ranks[column.codes]
 
 
-def _ascending(values: list[Exact]) -> Iterator[list[Exact]]:
-    """Distinct defined values, from the least, in groups whose inner order is open.
+def _ascending(values: list[Exact]) -> Iterator[list[int]]:
+    """The places of distinct values, from the least, in groups whose inner order is open.
 
     Floats order most of them. Only those whose bounds overlap are compared exactly.
     """
     bounds = sorted((*_float_bounds(x), place) for place, x in enumerate(values))
-    close: list[Exact] = []
+    close: list[int] = []
     reach = -np.inf
     for low, high, place in bounds:
         if close and low > reach:
-            yield from _settled(close)
+            yield from _settled(close, values)
             close = []
-        close.append(values[place])
+        close.append(place)
         reach = max(reach, high)
-    yield from _settled(close)
+    yield from _settled(close, values)
 
 
 def _float_bounds(x: Exact) -> tuple[float, float]:
@@ -133,14 +145,17 @@ def _float_bounds(x: Exact) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _settled(values: list[Exact]) -> list[list[Exact]]:
-    if len(values) < 2:
-        return [values] if values else []
-    ordered = sorted(values, key=cmp_to_key(lambda x, y: exact.compare(x, y) or 0))
-    groups = [[ordered[0]]]
-    for x in ordered[1:]:
-        groups.append([x])
-        # Open comparisons can mislead the sort, so a group ends only where x is above all of it.
-        while len(groups) > 1 and any(exact.compare(x, y) != 1 for y in groups[-2]):
+def _settled(places: list[int], values: list[Exact]) -> list[list[int]]:
+    if len(places) == 1:
+        return [places]
+
+    def order(first: int, second: int) -> int:
+        return exact.compare(values[first], values[second]) or 0
+
+    groups: list[list[int]] = []
+    for place in sorted(places, key=cmp_to_key(order)):
+        groups.append([place])
+        # Open comparisons can mislead the sort, so only a certainly larger value ends a group.
+        while len(groups) > 1 and any(order(place, other) < 1 for other in groups[-2]):
             groups[-2:] = [groups[-2] + groups[-1]]
     return groups

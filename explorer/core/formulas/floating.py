@@ -56,6 +56,24 @@ def without_infinities(values: Floats) -> Floats:
     return np.where(np.isinf(values), np.nan, values)
 
 
+def _is_never_negative(node: Node) -> bool:
+    if not node.operands:
+        return node.symbol != "k"
+    return node.symbol in ("+", "*", "/") and all(map(_is_never_negative, node.operands))
+
+
+def _operation(node: Node) -> Callable[..., Any]:
+    """NumPy's own operation, which is several times faster, wherever no guard is needed."""
+    last = node.operands[-1]
+    if node.symbol == "+" and _is_never_negative(node):
+        return np.add
+    if node.symbol == "/" and _is_never_negative(last):
+        return np.divide
+    if node.symbol == "^" and last.symbol == "2":
+        return lambda x, _: x * x
+    return _OPERATIONS[node.symbol]
+
+
 def evaluate(tree: Node, variables: Mapping[str, Floats]) -> Floats:
     def value(node: Node) -> Any:
         if node.symbol == "by_sign":
@@ -63,7 +81,7 @@ def evaluate(tree: Node, variables: Mapping[str, Floats]) -> Floats:
             chosen = np.where(variables["k"] < 0, down, up)
             return np.where(are_degenerate(variables), np.nan, chosen)
         if node.operands:
-            return _OPERATIONS[node.symbol](*map(value, node.operands))
+            return _operation(node)(*map(value, node.operands))
         return variables[node.symbol] if node.symbol in variables else float(node.symbol)
 
     with np.errstate(all="ignore"):
