@@ -8,12 +8,10 @@ A comparison is certain or open, and a value that depends on an open one is nan.
 import math
 import operator
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
 from numbers import Integral
-from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 from explorer.core.formulas.irrational import (
@@ -38,15 +36,7 @@ _LARGEST_EXACT_POWER_BITS = 4096
 _FLOAT_RANGE = Decimal("1e-300"), Decimal("1e300")
 
 
-def precision() -> Any:
-    return nullcontext(SimpleNamespace(inexact=False, overflow=False, underflow=False))
-
-
-def tied(x: Exact, y: Exact) -> bool:
-    return compare(x, y) == 0
-
-
-def point(cells: Sequence[Any]) -> Point:
+def point(def point(cells: Sequence[Any]) -> Point:
     a, b, c, d = (int(cell) if isinstance(cell, Integral) else Fraction(cell) for cell in cells)
     return a, b, c, d, a + b + c + d, a * d - b * c
 
