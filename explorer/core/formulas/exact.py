@@ -36,7 +36,7 @@ _LARGEST_EXACT_POWER_BITS = 4096
 _FLOAT_RANGE = Decimal("1e-300"), Decimal("1e300")
 
 
-def point(def point(cells: Sequence[Any]) -> Point:
+def point(cells: Sequence[Any]) -> Point:
     a, b, c, d = (int(cell) if isinstance(cell, Integral) else Fraction(cell) for cell in cells)
     return a, b, c, d, a + b + c + d, a * d - b * c
 
