@@ -3,12 +3,13 @@ import os
 import re
 import shutil
 import subprocess
+from urllib.parse import urlencode
 
 import pytest
 from pypdf import PdfReader
 
 from explorer.charts.exportables import Column, Sheet, by_rows
-from explorer.charts.mathtext import Math, equation, literal
+from explorer.charts.mathtext import Math, equation, literal, plain
 from explorer.charts.tex.floats import table_environment
 from explorer.charts.tex.text import caption_text, foreign_letters, latex
 from explorer.core.errors import InputError
@@ -95,7 +96,7 @@ def test_the_dialogs_caption_and_figure_environment_compile(tmp_path):
                 html.unescape(re.search(f'aria-label="{name}">(.*?)</pre>', dialog, re.S)[1])
                 for name in ("caption", "figure environment")
             )
-            assert rf"\caption{{{caption}}}" in code
+            assert caption.startswith(re.search(r"\\caption{(.*)}", code)[1])
             (tmp_path / re.search(r"{([^{]*\.pdf)}", code)[1]).write_bytes(figure)
             body += code + "\\clearpage\n"
     compiled(tmp_path, CLASSES["article"], body)
@@ -106,6 +107,16 @@ def test_names_print_as_they_were_typed(tmp_path):
     code = exported(tmp_path, f"table?part=counts&size=column&{NAMES}").decode()
     printed = compiled(tmp_path, T1, code)
     assert r"=R&D5%a_b#1{x}\y" in printed and "caféSłowiński" in printed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Q′", "Q″ℓ⁺", "Z̄ᵢ 𝑓"])
+def test_a_long_formula_is_typeset_in_a_note_and_signs_in_a_name_compile(tmp_path, name):
+    text = "log(1+@Z)/log(2) * min(@S, @N) + " + "(a+b)(a+c)(b+d)(c+d)" * 3 + "/sqrt(n^2+ad+bc)"
+    query = urlencode({"formula": text, "formula_name": name})
+    code = exported(tmp_path, f"compare?{query}&measures=formula&size=column").decode()
+    assert "Here" not in re.search(r"\\caption.*", code)[0] and r"\frac{\ln" in code
+    assert "@" not in compiled(tmp_path, CLASSES["IEEEtran"], code)
 
 
 @pytest.mark.slow
@@ -142,6 +153,13 @@ def sheet_of(columns):
 def wide_sheet(rows, columns, spare=False):
     numbers = [Column(f"c{i}", [123456] * rows, show=str, spare=spare) for i in range(columns)]
     return sheet_of([Column("name", [f"r{i}" for i in range(rows)]), *numbers])
+
+
+def test_footnotes_are_numbered_among_the_chosen_cells_and_shared():
+    notes = Column("p", ["no"] * 4, footnotes=["first", "second", "", "second"])
+    table = printed_table(sheet_of([Column("name", list("wxyz")), notes]), chosen("keep_rows=2-4"))
+    assert list(map(plain, table.columns[1].values)) == ["no¹", "no", "no¹"]
+    assert plain(table.caption).endswith(" ¹second")
 
 
 def test_chosen_rows_are_printed_and_named_in_the_caption():

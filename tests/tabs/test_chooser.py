@@ -34,6 +34,18 @@ def test_a_parameter_is_read_as_people_type_it_and_kept_in_the_link(typed, value
     assert form(state.query).checked() == state
 
 
+def test_a_parameter_may_end_in_a_digit():
+    state = form("formula=a/(a%2Bw1 b%2Bw2 c)&parameters=w1_0.25,w2_3_0_5").checked()
+    assert dict(state.measure_form.measure.parameters) == {"w1": Fraction(1, 4), "w2": 3}
+
+
+def test_a_link_takes_the_textbooks_names():
+    assert [form(f"measure={name}").checked().measure for name in ("is", "PMI")] == [
+        "cosine",
+        "log_ratio",
+    ]
+
+
 @pytest.mark.parametrize("typed", ["w_", "w_1e12", "w_5e-324", "w_1_2_2", "w", "_1"])
 def test_a_bad_parameter_is_named(typed):
     assert "parameters" in form(f"formula=w a&parameters={typed}").problems

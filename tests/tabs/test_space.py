@@ -9,6 +9,7 @@ from explorer.charts.mathtext import plain
 from explorer.charts.solid import shading
 from explorer.pages.page import build_page
 from explorer.tabs.fields import read_form
+from explorer.tabs.registry import TABS
 from explorer.tabs.space.state import SpaceState
 from explorer.tabs.space.view import SpaceView
 
@@ -42,7 +43,7 @@ def cells(query, part="matrix", csv=False):
     ("query", "words"),
     [
         ("", "cut open at P(premise) = 0.5. On what is drawn, Z runs from −1 to 1, and is undef"),
-        (SpaceView.start, "is a point in this tetrahedron. On what"),
+        (TABS["space"].start, "is a point in this tetrahedron. On what"),
         ("n=10&share=0.33", "cut open at P(premise) = 0.3."),
         ("n=7&share=0.3&fixed=conclusion", "cut open at P(conclusion) = 2/7."),
         ("share=0.001", "this tetrahedron. On what"),
@@ -90,6 +91,14 @@ def test_two_pictures_share_a_scale_unless_told_not_to():
 
     assert highs("") == highs("view=faces") == [1, 1]
     assert highs("own_scales=1") == [0.25, 1]
+
+
+@pytest.mark.parametrize(
+    ("query", "ends"), [("measure=odds_ratio", (0, 1)), ("formula=-a/c/b/d", (-1, 0))]
+)
+def test_a_scale_has_no_side_that_the_values_lack(query, ends):
+    (solid,) = view_at(f"{query}&cut=0").plots()
+    assert (solid.scale.low, solid.scale.high) == ends
 
 
 def test_a_formula_in_second_place_keeps_its_slider():
