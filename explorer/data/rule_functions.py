@@ -205,7 +205,7 @@ def sieve_rules(
         )
     return rules.assign(
         **{
-            step: pd.arrays.BooleanArray(passes, sieved.unsettled[step])
+            step: pd.arrays.BooleanArray(passes, sieved.sieve.unsettled[step])
             for step, passes in sieved.sieve.passes.items()
         }
     )

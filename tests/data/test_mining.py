@@ -17,18 +17,21 @@ from explorer.core.curve.thresholds import Thresholds
 from explorer.data import read_transactions
 from explorer.data.examples import shop
 from explorer.data.mining import bitmap, growth
+from explorer.data.mining.focus import Focus
 from explorer.data.mining.forecast import forecast_rules
+from explorer.data.mining.kept_and_missed import DOUBTFUL, KEPT, KeptAndMissed, PairCriteria
 from explorer.data.mining.listing import code_rules
+from explorer.data.mining.pairs import all_pairs, pair_counts
 from explorer.data.mining.sieve import STEPS, sift
 from explorer.data.transactions.data_set import Transactions
 
 
-def random_data(seed, rows=70, items=7, heaviest=1):
+def random_data(seed, rows=70, items=7, heaviest=1, groups=None):
     random = np.random.default_rng(seed)
     held = random.random((rows, items)) < random.random((rows, 1)) * 0.9
     held[:, 1] |= held[:, 0]
     weights = random.integers(1, heaviest + 1, rows)
-    return Transactions(held, weights, [f"i{item:02}" for item in range(items)])
+    return Transactions(held, weights, [f"i{item:02}" for item in range(items)], groups=groups)
 
 
 def baskets_of(data):
@@ -79,6 +82,23 @@ def test_rules_and_forecast_agree_with_brute_force(any_counting, seed, heaviest,
     assert list(rules) == list(data.pair_rules())
     assert len(rules) == forecast.rules == forecast.low == forecast.high == len(expected)
     assert forecast.exact
+    fixed = limits | {"conclusion": "i01", "exclude": ["i03"]}
+    wanted = {rule for rule in expected if rule[1] == "i01" and "i03" not in rule[0]}
+    assert {(r.antecedent, r.consequent) for r in data.rules(**fixed).itertuples()} == wanted
+    assert data.forecast(**fixed, all_splits=True).rules == len(wanted) > 0
+
+
+@pytest.mark.parametrize("conclusion", [None, "i01"])
+def test_kept_pair_counts_give_the_same_forecast_and_the_same_rules(conclusion):
+    data = random_data(2, rows=30, items=12, heaviest=4).focused(Focus(conclusion))
+    thresholds = Thresholds(9, 0.4, 1.2, 2)
+    forecast = forecast_rules(data, thresholds, pairs=pair_counts(data))
+    assert forecast == forecast_rules(data, thresholds) and forecast.rules
+    found = KeptAndMissed(all_pairs(data), PairCriteria(thresholds, 0.05, True, False))
+    assert len(found.groups[KEPT]) + len(found.groups[DOUBTFUL]) == forecast.rules
+    if conclusion:
+        assert set(found.names(np.concatenate(found.groups))[1]) == {conclusion}
+        assert {rule.names[1] for rule in found.best_negated} == {"not i01"}
 
 
 @pytest.mark.slow
@@ -95,9 +115,9 @@ def test_longer_conclusions_are_counted_as_mlxtend_lists_them(seed):
     assert (forecast.rules, forecast.itemsets) == ((theirs.lift >= 1.51).sum(), len(itemsets))
 
 
-def by_definition(baskets, x, y):
+def by_definition(baskets, groups, x, y):
     """Improvement, and the p-values of the three tests, one basket at a time."""
-    from scipy.stats import hypergeom, norm
+    from scipy.stats import binom, hypergeom
 
     def confidence(premise):
         return Fraction(sum(premise | y <= b for b in baskets), sum(premise <= b for b in baskets))
@@ -109,33 +129,48 @@ def by_definition(baskets, x, y):
         n, first, second, both = margins(group, premise)
         return hypergeom.sf(both - 1, n, first, second)
 
-    excess = variance = 0
-    for others in {len(b - x - y) for b in baskets}:
-        n, first, second, both = margins([b for b in baskets if len(b - x - y) == others], x)
-        if n > 1:
-            excess += both - first * second / n
-            variance += first * second * (n - first) * (n - second) / (n * n * (n - 1))
+    def like_with_like(premise, item, conclusion):
+        rest, strata = premise - {item}, {}
+        for basket, group in zip(baskets, groups, strict=True):
+            if rest <= basket:
+                strata.setdefault((group, len(basket - premise)), []).append(basket)
+        observed = mean = trials = 0
+        for stratum in strata.values():
+            n = len(stratum)
+            u, v, a = (
+                sum(s <= b for b in stratum) for s in (premise, conclusion, premise | conclusion)
+            )
+            forced = max(0, u + v - n)
+            observed += a - forced
+            mean += Fraction(u * v, n) - forced
+            trials += min(u, v) - forced
+        return binom.sf(observed - 1, trials, float(mean / trials)) if observed >= mean + 1 else 1
+
+    size_p = max(like_with_like(x, item, y) for item in x)
+    if len(x | y) == 2:
+        size_p = min(1, 2 * min(size_p, like_with_like(y, *y, x)))
     return (
         all(confidence(x) > confidence(part) for part in subsets(x, range(len(x)))),
         fisher(baskets, x),
         max(fisher([b for b in baskets if x - {item} <= b], {item}) for item in x),
-        norm.sf(excess / math.sqrt(variance)) if variance else 1,
+        size_p,
     ), confidence
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("heaviest", [1, 6])
-def test_the_sieve_follows_its_definitions(heaviest):
-    data = random_data(5, heaviest=heaviest)
+@pytest.mark.parametrize(("heaviest", "days"), [(1, 1), (6, 2), (3, 14)])
+def test_the_sieve_follows_its_definitions(heaviest, days):
+    data = random_data(5, rows=120, heaviest=heaviest, groups=np.arange(120) % days)
+    groups = data.groups.repeat(data.weights)
     baskets, sides = baskets_of(data), subsets(data.items, (1, 2, 3))
-    given = [(x, y) for x in sides for y in sides if not x & y][::9]
+    given = [(x, y) for x in sides for y in sides if not x & y][::13]
     rules = code_rules(data, *([tuple(rule[side]) for rule in given] for side in (0, 1)))
     sieve = pickle.loads(pickle.dumps(sift(data, rules, 0.05)))
     assert 0 < sieve.passes["improves"].sum() < len(given)
     for row, (x, y) in enumerate(given):
-        (improves, *p), confidence = by_definition(baskets, x, y)
+        (improves, *p), confidence = by_definition(baskets, groups, x, y)
         assert sieve.passes["improves"][row] == improves
-        assert [sieve.p[row], sieve.productive_p[row], sieve.size_p[row]] == pytest.approx(p)
+        assert [sieve.p[step].low[row] for step in STEPS[1:]] == pytest.approx(p)
         length = len(x | y)
         tests = (2 ** (length - 1) - 1) * math.comb(7, length)
         assert sieve.level[row] == pytest.approx(0.05 / 5 / tests)
@@ -245,8 +280,33 @@ def test_an_attribute_table_is_shuffled_within_columns_and_skips_the_size_step()
     assert all(len({item[0] for item in row}) == len(row) for row in baskets_of(shuffled))
     assert data.sieve(min_support=1)[list(STEPS)].all(axis=None)
     assert not shuffled.sieve(min_support=1, alpha=0.001).significant.any()
-    with pytest.raises(InputError, match="too many to shuffle"):
-        Transactions(rows, [10**9] * 3, data.items).shuffled()
+
+
+def test_counts_in_the_millions_are_not_written_out_for_a_shuffle():
+    with pytest.raises(InputError, match="a count column may add 1,000,000"):
+        Transactions(np.array([[1, 0], [1, 1]]), [10**6] * 2, "ab").shuffled()
+
+
+@pytest.mark.parametrize("item_columns", [None, np.arange(7)])
+def test_items_stay_inside_their_group(item_columns):
+    some, days = (
+        random_data(1, rows=101, heaviest=3),
+        np.random.default_rng(0).integers(9, size=101),
+    )
+    if item_columns is not None:
+        held = np.eye(3, dtype=bool)[np.random.default_rng(1).integers(3, size=(101, 2))]
+        some = Transactions(held.reshape(101, 6), some.weights, "abcdef", item_columns[:6] // 3)
+    data = Transactions(some.matrix, some.weights, some.items, some.item_columns, groups=days)
+    before, after, days = data.onehot(), data.shuffled().onehot(), days.repeat(data.weights)
+    assert before.groupby(days).sum().equals(after.groupby(days).sum())
+    assert before.sum(axis=1).equals(after.sum(axis=1))
+    assert (before != after).any(axis=1).groupby(days).any().all()
+
+
+def test_a_rule_too_long_to_sieve_is_refused_before_any_work():
+    data = Transactions(np.ones((1, 27)), [5], [f"i{item:02}" for item in range(27)])
+    with pytest.raises(InputError, match="26 items on one side"):
+        code_rules(data, [tuple(data.items[1:])], [("i00",)])
 
 
 @pytest.mark.slow
@@ -287,5 +347,5 @@ def test_the_reference_counts(samples, tmp_path):
     assert groceries.forecast(**limits, all_splits=True).rules == 3804
     rules = groceries.sieve(**limits)
     assert (len(rules), rules.improves.sum()) == (3647, 3423)
-    assert rules[list(STEPS[1:])].cumprod(axis=1).sum().tolist() == [931, 125, 25]
+    assert rules[list(STEPS[1:])].cumprod(axis=1).sum().tolist() == [931, 125, 18]
     assert mushroom.sieve(min_support=0.5).beyond_size.all()

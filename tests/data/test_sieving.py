@@ -59,6 +59,15 @@ def test_an_item_may_be_named_like_two_others():
     assert sieve_rules(rules).improves.tolist() == truth.improves[::-1].tolist()
 
 
+def test_a_list_without_its_pairs_leaves_improvement_open(data):
+    truth = data.sieve(**LIMITS)
+    is_longer = (truth.antecedent.str.count("&") > truth.antecedent.str.count("salt")).to_numpy()
+    longer = data.rules(**LIMITS)[is_longer]
+    improves = sieve_rules(longer).improves
+    assert not improves.fillna(False).any() and improves.isna().any()
+    assert not truth.improves[is_longer][improves.notna()].any()
+
+
 def test_more_items_make_the_tests_stricter(data):
     rules = exported(data)
     assert sieve_rules(rules, items=5000).significant.sum() < sieve_rules(rules).significant.sum()
@@ -82,7 +91,7 @@ def test_groceries_through_mlxtend(samples):
     assert (len(rules), (verdicts == "significant").sum()) == (3804, 727)
     sieved = sieve_rules(rules[~rules.consequent.str.contains(" & ")], read_transactions(path))
     assert sieved[STEPS[:3]].sum().tolist() == [3423, 931, 125]
-    assert sieved[STEPS].all(axis=1).sum() == 25
+    assert sieved[STEPS].all(axis=1).sum() == 18
 
 
 def test_a_list_names_the_same_rivals_as_its_transactions(data):
@@ -92,7 +101,7 @@ def test_a_list_names_the_same_rivals_as_its_transactions(data):
         sieve_with_transactions(rules, data, 0.05),
     )
     for step in "improves", "productive":
-        judged_in_full = own.sieve.productive_p == counted.sieve.productive_p
+        judged_in_full = own.sieve.p["productive"].low == counted.sieve.p["productive"].low
         rows = np.flatnonzero(~own.sieve.passes[step] & judged_in_full)
         assert len(rows) > 20
         for row in rows:

@@ -1,11 +1,13 @@
-"""A simulated shop, whose true associations are known. Run this module to write shop.csv.
+"""A simulated shop, whose true associations are known. Run this module to write its files.
 
 Each customer has an appetite, and buys each item independently with a chance that grows with it.
 Large baskets alone therefore make all items go together. Only PLANTED ties particular items.
+In a second file the baskets have days, and hot days make two more items go together.
 """
 
 import math
 import random
+from datetime import date, timedelta
 from pathlib import Path
 
 # Whoever has the premise in the basket adds the conclusion with this chance.
@@ -23,7 +25,10 @@ _MOST_POPULAR_FIRST = (
     "lemons, honey, nuts, nappies, tonic, toothpaste, wipes, olives, mustard, batteries, gin, "
     "candles"
 )
+HOT_DAY_ITEMS = "beer", "ice cream"  # on a hot day, each is added by itself with this chance:
+HOT_DAY_CHANCE = 0.4
 PATH = Path(__file__).with_name("shop.csv")
+DAYS_PATH = PATH.with_name("shop_days.csv")
 
 
 def simulate(seed: int = 0, customers: int = 5000) -> list[list[str]]:
@@ -45,5 +50,18 @@ def simulate(seed: int = 0, customers: int = 5000) -> list[list[str]]:
     return baskets
 
 
+def order_lines(seed: int = 1, days: int = 30, customers: int = 4500) -> str:
+    draw = random.Random(f"weather {seed}").random
+    is_hot = [draw() < 0.2 for _ in range(days)]
+    lines = ["order,day,item\n"]
+    for order, basket in enumerate(simulate(seed, customers)):
+        day = order * days // customers
+        added = [item for item in HOT_DAY_ITEMS if is_hot[day] and draw() < HOT_DAY_CHANCE]
+        when = date(2025, 6, 1) + timedelta(day)
+        lines += [f"{order + 1},{when},{item}\n" for item in sorted({*basket, *added})]
+    return "".join(lines)
+
+
 if __name__ == "__main__":
     PATH.write_text("".join(",".join(basket) + "\n" for basket in simulate()), newline="\n")
+    DAYS_PATH.write_text(order_lines(), newline="\n")

@@ -1,6 +1,6 @@
 """The baskets that hold each item, as bits, so that counting an itemset is an AND and a sum."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,33 +24,47 @@ def chunks(length: int, step: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, length, step))
 
 
+def items_in(itemsets: Codes) -> Ints:
+    return np.unique(itemsets[itemsets != NO_ITEM]).astype(np.int64)
+
+
+def names_of(itemsets: Codes, items: Sequence[str]) -> list[tuple[str, ...]]:
+    return [tuple([items[item] for item in row if item != NO_ITEM]) for row in itemsets.tolist()]
+
+
 class Bitmap:
     """Some items of the transactions, numbered from the rarest.
 
-    All baskets of one 64-bit word have the same size and weight, so sums by word give weighted
-    counts and counts by size. A row of weight 5 is a bit of weight 1 and a bit of weight 4.
+    All baskets of one 64-bit word have the same weight, so sums by word give weighted counts. A
+    row of weight 5 is a bit of weight 1 and a bit of weight 4. Rows of one of the ``cells`` lie
+    side by side, and with ``own_words`` they share no word with another cell.
     """
 
-    def __init__(self, data: BasketMatrix, items: Ints) -> None:
+    def __init__(
+        self, data: BasketMatrix, items: Ints, cells: Ints | None = None, own_words: bool = False
+    ) -> None:
         self.n = data.n
         self.items: Ints = items[np.argsort(data.counts[items], kind="stable")]
         self.counts: Ints = data.counts[self.items]
+        self._own_code = np.full(len(data.items) + 1, NO_ITEM, np.int32)
+        self._own_code[self.items] = np.arange(len(items))
         self._matrix: Any = data.matrix[:, self.items]
 
         powers = range(int(data.weights.max()).bit_length())
         rows_by_power = [np.flatnonzero(data.weights >> power & 1) for power in powers]
         rows = np.concatenate(rows_by_power)
-        kinds = data.sizes[rows] * 64 + np.repeat(powers, [len(some) for some in rows_by_power])
-        rows = rows[np.argsort(kinds, kind="stable")]
+        kinds = np.repeat(np.array(powers), [len(some) for some in rows_by_power])
+        if cells is not None:
+            kinds += 64 * own_words * cells[rows]
+            rows = rows[np.lexsort([cells[rows], kinds])]
         kinds, members = np.unique(kinds, return_counts=True)
         words = -(-members // 64)
         padding = words * 64 - members
-        self._bit_of_row = np.arange(len(rows)) + np.repeat(padding.cumsum() - padding, members)
+        self.bit_of_row = np.arange(len(rows)) + np.repeat(padding.cumsum() - padding, members)
         self.words = int(words.sum())
-        self._row_of_bit = np.zeros(self.words * 64, np.int32)
-        self._row_of_bit[self._bit_of_row] = rows
-        self._word_weights: Floats = np.repeat(2.0 ** (kinds % 64), words)
-        self.sizes, self._size_starts = np.unique(np.repeat(kinds // 64, words), return_index=True)
+        self.row_of_bit = np.zeros(self.words * 64, np.int32)
+        self.row_of_bit[self.bit_of_row] = rows
+        self.word_weights: Floats = np.repeat(2.0 ** (kinds % 64), words)
         self.mean_size = float(self.counts.sum() / self.n)
         self.rows_per_basket = len(rows) / self.n
 
@@ -60,7 +74,7 @@ class Bitmap:
         self._packed = np.zeros((len(packed) + 1, self.words), np.uint64)
         for part in self.in_cache(len(packed)):
             self._packed[:NO_ITEM][part] = self._pack(packed[part])
-        self._mark(self._packed[NO_ITEM], self._bit_of_row)
+        self._mark(self._packed[NO_ITEM], self.bit_of_row)
 
     @staticmethod
     def _mark(words: Bits, bits: Ints) -> None:
@@ -70,8 +84,12 @@ class Bitmap:
         rows = self._rows_of_item[items]
         packed = np.zeros((len(items), self.words), np.uint64)
         starts = np.repeat(np.arange(len(items)) * (64 * self.words), np.diff(rows.indptr))
-        self._mark(packed.ravel(), starts + self._bit_of_row[rows.indices])
+        self._mark(packed.ravel(), starts + self.bit_of_row[rows.indices])
         return packed
+
+    def own_codes(self, itemsets: Codes) -> Codes:
+        """From the transactions' numbers for items to the bitmap's, or NO_ITEM if it lacks one."""
+        return self._own_code[itemsets]
 
     def of_items(self, items: Codes) -> Bits:
         """The baskets that hold each item. NO_ITEM gives every basket."""
@@ -95,12 +113,7 @@ class Bitmap:
         return chunks(length, _CACHE_WORDS // self.words)
 
     def count(self, bits: Bits) -> Ints:
-        return np.asarray(np.bitwise_count(bits) @ self._word_weights, np.int64)
-
-    def count_by_size(self, bits: Bits) -> Floats:
-        """A column for each of ``sizes``."""
-        weighted = np.bitwise_count(bits) * self._word_weights
-        return np.add.reduceat(weighted, self._size_starts, axis=1)
+        return np.asarray(np.bitwise_count(bits) @ self.word_weights, np.int64)
 
     def count_itemsets(self, itemsets: Codes) -> Ints:
         counts = np.empty(len(itemsets), np.int64)
@@ -119,8 +132,8 @@ class Bitmap:
         sets, words = (index[places >> 6] for index in np.divmod(used, self.words))
         baskets = sparse.csr_array(
             (
-                self._word_weights[words],
-                self._row_of_bit[words * 64 + (places & 63)],
+                self.word_weights[words],
+                self.row_of_bit[words * 64 + (places & 63)],
                 np.searchsorted(sets, np.arange(len(bits) + 1)).astype(np.int32),
             ),
             shape=(len(bits), self._matrix.shape[0]),

@@ -13,8 +13,10 @@ from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
 from explorer.core.formulas.floating import Floats, Ints
 from explorer.data.mining.basket_matrix import BasketMatrix
-from explorer.data.mining.bitmap import NO_ITEM, chunks
+from explorer.data.mining.bitmap import NO_ITEM, Codes, chunks
 from explorer.data.mining.growth import Extensions, Grower, Itemsets
+
+PairCounts = tuple[Codes, Codes, Ints]  # the two items and the count of every ordered pair
 
 SAMPLE = 2500  # itemsets of each length, at first
 _SPLITS_PER_ITEMSET = 8
@@ -241,6 +243,21 @@ class _SamplingPass:
         return Forecast(rules, low, high, False, itemsets, self.full_work)
 
 
+def _of_pairs(data: BasketMatrix, thresholds: Thresholds, pairs: PairCounts) -> Forecast:
+    least, rules = min(thresholds.min_count, data.n + 1), 0
+    frequent = np.flatnonzero(pairs[2] >= least)
+    for part in chunks(len(frequent), 1 << 15):
+        x, y, both = (column.take(frequent[part]) for column in pairs)
+        premise, conclusion = data.counts.take(x), data.counts.take(y)
+        kept = thresholds.is_confident(both, premise)
+        kept &= thresholds.has_lift(data.n, both, premise, conclusion)
+        rules += int(
+            np.count_nonzero(kept if data.conclusion is None else kept[y == data.conclusion])
+        )
+    itemsets = len(frequent) // 2 + int(np.count_nonzero(data.counts >= least))
+    return Forecast(rules, rules, rules, True, itemsets)
+
+
 def forecast_rules(
     data: BasketMatrix,
     thresholds: Thresholds,
@@ -248,9 +265,15 @@ def forecast_rules(
     *,
     rough: bool = False,
     seed: int = 0,
+    pairs: PairCounts | None = None,
 ) -> Forecast:
-    """``all_splits`` counts conclusions of several items too. ``rough`` stops after one pass."""
-    grower = Grower(data, thresholds)
+    """``all_splits`` counts conclusions of several items too. ``rough`` stops after one pass.
+
+    A caller that keeps the data's ``pairs`` gets a forecast of two items without any counting.
+    """
+    if pairs and thresholds.max_length == 2:
+        return _of_pairs(data, thresholds, pairs)
+    grower, all_splits = Grower(data, thresholds), all_splits and data.conclusion is None
     with progress.stage(0, 0.4):
         first = _SamplingPass(grower, SAMPLE, all_splits, seed)
     forecast = first.forecast()

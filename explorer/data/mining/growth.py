@@ -66,6 +66,8 @@ class Grower:
         self.thresholds = thresholds
         least = min(thresholds.min_count, data.n + 1)
         self.bitmap = Bitmap(data, np.flatnonzero(data.counts >= least))
+        self._may_conclude = np.full(len(self.bitmap.items), data.conclusion is None)
+        self._may_conclude |= self.bitmap.items == data.conclusion
 
     def single_items(self) -> Itemsets:
         counts = self.bitmap.counts
@@ -118,6 +120,7 @@ class Grower:
         """Whether parent ⇒ item meets the thresholds."""
         premise, conclusion = found.parents.counts[found.parent], self.bitmap.counts[found.item]
         return np.asarray(
-            self.thresholds.is_confident(found.counts, premise)
+            self._may_conclude[found.item]
+            & self.thresholds.is_confident(found.counts, premise)
             & self.thresholds.has_lift(self.bitmap.n, found.counts, premise, conclusion)
         )

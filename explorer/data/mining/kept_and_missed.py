@@ -64,6 +64,7 @@ class KeptAndMissed:
         has_lift = pairs.lift >= thresholds.min_lift * (1 - SLACK)
         premises = pairs.first_count, pairs.second_count
         ways = [has_lift & thresholds.is_confident(pairs.both, premise) for premise in premises]
+        ways[1] &= not self.all_pairs.one_way
         return np.column_stack(ways).ravel()
 
     @lazy
@@ -81,12 +82,14 @@ class KeptAndMissed:
         kept, significant = self._kept, self._significant
         missed = self.too_rare if self.criteria.misses_only_wanted else significant & ~kept
         masks = kept & significant, kept & ~significant, missed, ~(kept | missed)
+        if self.all_pairs.one_way:
+            return [2 * np.flatnonzero(mask[::2]) for mask in masks]
         return [np.flatnonzero(mask) for mask in masks]
 
     @property
     def undefined(self) -> int:
         """Rules with an item that is in every basket, which have no χ²."""
-        return 2 * int(np.isnan(self.pairs.chi2).sum())
+        return (2 - self.all_pairs.one_way) * int(np.isnan(self.pairs.chi2).sum())
 
     def tables(self, rules: Ints) -> Table:
         return self.pairs.table(rules // 2, rules % 2 == 1)
@@ -149,7 +152,8 @@ class KeptAndMissed:
         named = []
         for source, row in found:
             # The rarer item as premise gives the variant with the higher lift.
-            rule = self._named(source, row, source.first_count[row] > source.second_count[row])
+            backward = source.first_count[row] > source.second_count[row]
+            rule = self._named(source, row, backward and not self.all_pairs.one_way)
             variant = negated_variants(rule.table)[0 if source.lift[row] < 1 else 2]
             names = negated(rule.names[0], variant.negates_premise), negated(rule.names[1])
             why = variant.theorem if variant.overlooked else "negated variant"

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
 from explorer.core.errors import InputError
-from explorer.core.formulas.floating import Ints
+from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.tables.table import Table, table_from_margins
 from explorer.data.mining.basket_matrix import BasketMatrix
-from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Codes, chunks
+from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Codes, chunks, items_in, names_of
 from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.growth import Extensions, Grower, Itemsets
 from explorer.data.rules.frames import rule_frame
@@ -22,6 +22,7 @@ from explorer.data.rules.frames import rule_frame
 Whole = TypeVar("Whole", np.int32, np.int64)
 
 MAX_LISTED_RULES = 1_000_000
+LONGEST_SIDE = 20
 _MAX_WORK = 6e10  # about a minute
 _CHUNK = 1 << 14  # rules a pass, so that the working arrays stay in the cache
 
@@ -35,6 +36,24 @@ def number_rows(rows: NDArray[Whole]) -> tuple[Ints, NDArray[Whole]]:
     distinct = np.empty((numbers.max(initial=-1) + 1, rows.shape[1]), rows.dtype)
     distinct[numbers] = rows
     return numbers, distinct
+
+
+def refuse_long_sides(longest: int) -> None:
+    """A side of k items has 2^k parts, and the sieve compares a rule with that of each."""
+    if longest > LONGEST_SIDE:
+        raise InputError(
+            f"A rule has {longest:,} items on one side, too many to compare it with its shorter "
+            f"rules: the limit is {LONGEST_SIDE}. Mine with a lower maximum length, or test each "
+            "rule by itself."
+        )
+
+
+@dataclass(frozen=True)
+class Rivals:
+    """For each rule, a shorter one with the same conclusion."""
+
+    premise: Codes  # padded with NO_ITEM
+    confidence: Floats
 
 
 @dataclass(frozen=True)
@@ -71,11 +90,16 @@ class CodedRules:
         lengths = self.side_lengths
         return lengths[self.premise] + lengths[self.conclusion]
 
+    def take(self, rows: Ints) -> "CodedRules":
+        """Some of the rules, with only their own sides."""
+        sides = np.concatenate([self.premise[rows], self.conclusion[rows]]).astype(np.int64)
+        used, places = np.unique(sides, return_inverse=True)
+        premise, conclusion = np.split(places, 2)
+        kept = self.sides[used], self.side_counts[used], premise, conclusion, self.both[rows]
+        return CodedRules(self.n, self.items, *kept)
+
     def itemsets(self) -> list[tuple[str, ...]]:
-        """The names of each side's items."""
-        names = np.array(self.items, object)[self.sides].tolist()
-        lengths = self.side_lengths.tolist()
-        return [tuple(side[:length]) for side, length in zip(names, lengths, strict=True)]
+        return names_of(self.sides, self.items)
 
     def implied_thresholds(self) -> Thresholds:
         """The strictest thresholds that keep every rule that occurs."""
@@ -175,14 +199,6 @@ def _padded(blocks: Sequence[Ints]) -> Codes:
     return padded
 
 
-def bitmap_of(data: BasketMatrix, sides: Codes) -> tuple[Bitmap, Codes]:
-    """The bits of the items in use, and the sides in the bitmap's own numbers."""
-    bitmap = Bitmap(data, np.unique(sides[sides != NO_ITEM]).astype(np.int64))
-    position = np.full(len(data.items) + 1, NO_ITEM, np.int32)
-    position[bitmap.items] = np.arange(len(bitmap.items))
-    return bitmap, position[sides]
-
-
 def code_rules(
     data: BasketMatrix,
     premises: Sequence[tuple[str, ...]],
@@ -201,10 +217,12 @@ def code_rules(
             f"“{unknown[0]:.60}”; theirs are named like “{data.items[0]:.60}”. Give the data that "
             "the rules were mined from, and check how it is read."
         )
-    sides = np.full((len(numbers), max([1, *map(len, numbers)])), NO_ITEM, np.int32)
+    refuse_long_sides(longest := max([1, *map(len, numbers)]))
+    sides = np.full((len(numbers), longest), NO_ITEM, np.int32)
     for row, side in zip(sides, numbers, strict=True):
         row[: len(side)] = sorted(code[name] for name in side)
-    bitmap, own = bitmap_of(data, sides)
+    bitmap = Bitmap(data, items_in(sides))
+    own = bitmap.own_codes(sides)
     both = np.empty(len(premise), np.int64)
     for rows in chunks(len(both), _CHUNK):
         progress.report(rows.start / len(both))

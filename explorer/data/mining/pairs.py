@@ -9,9 +9,10 @@ from explorer.core import progress
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.limits import MAX_PAIR_VISITS, MAX_PAIRS
-from explorer.core.tables.table import Table, table_from_margins
+from explorer.core.tables.table import Table, needs_fisher, table_from_margins
 from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import Codes, chunks
+from explorer.data.mining.forecast import PairCounts
 from explorer.data.mining.listing import number_rows
 
 APART_ITEMS = 1000  # items that never meet are sought among this many of the most frequent
@@ -48,10 +49,10 @@ class AllPairs:
     items: list[str]
     together: Pairs
     apart: Pairs
+    one_way: bool  # the second item of each pair is the fixed conclusion
 
 
-def pair_counts(data: BasketMatrix) -> tuple[Codes, Codes, Ints]:
-    """Each ordered pair of different items that occur together, and how often they do."""
+def refuse_large_baskets(data: BasketMatrix) -> None:
     # An item has no more partners than the items, or than its baskets hold.
     bound = int(np.minimum((data.sizes - 1) @ data.matrix, len(data.items) - 1).sum())
     if bound > MAX_PAIRS or data.sizes @ data.sizes > MAX_PAIR_VISITS:
@@ -61,6 +62,11 @@ def pair_counts(data: BasketMatrix) -> tuple[Codes, Codes, Ints]:
             f"{MAX_PAIR_VISITS:,}). The largest basket has {data.sizes.max():,} items. "
             "Check the layout and the columns, or leave out rare items (min_item_count)."
         )
+
+
+def pair_counts(data: BasketMatrix) -> PairCounts:
+    """Each ordered pair of different items that occur together, and how often they do."""
+    refuse_large_baskets(data)
     weighted = data.matrix.astype(np.int32 if data.n < 2**31 else np.int64)
     weighted.data[:] = np.repeat(data.weights, data.sizes)
     product = data.matrix.T.tocsr().astype(weighted.dtype) @ weighted
@@ -71,11 +77,12 @@ def pair_counts(data: BasketMatrix) -> tuple[Codes, Codes, Ints]:
 
 def all_pairs(data: BasketMatrix) -> AllPairs:
     first, second, both = pair_counts(data)
-    once = first < second
+    once = first < second if data.conclusion is None else second == data.conclusion
     first, second, both = first[once], second[once], both[once]
     with progress.stage(0.2, 0.9):
         together = _with_p_values(data, first, second, both)
-    return AllPairs(data.items, together, _never_together(data, first, second))
+    apart = _never_together(data, first, second)
+    return AllPairs(data.items, together, apart, data.conclusion is not None)
 
 
 def _with_p_values(data: BasketMatrix, first: Codes, second: Codes, both: Ints) -> Pairs:
@@ -87,9 +94,9 @@ def _with_p_values(data: BasketMatrix, first: Codes, second: Codes, both: Ints) 
         progress.report(rows.start / len(both))
         table = table_from_margins(data.n, both[rows], x[rows].astype(np.int64), y[rows])
         lift[rows], chi2[rows], p[rows] = table.lift, table.chi2, table.p_value
-        small[rows] = ~table.chi2_is_reliable & ~np.isnan(table.chi2)
+        small[rows] = needs_fisher(table)
         exact = rows.start + np.flatnonzero(small[rows])
-        p[exact] = _fisher(data.n, both[exact], x[exact], y[exact])
+        p[exact] = distinct_fisher_p(data.n, both[exact], x[exact], y[exact], "two-sided")
     order = np.argsort(np.where(p == 0, -chi2, p), kind="stable")  # χ² ranks those that underflow
     columns: list[Any] = [first, second, both, x, y, lift, chi2, small, p]
     for column in columns:
@@ -97,10 +104,11 @@ def _with_p_values(data: BasketMatrix, first: Codes, second: Codes, both: Ints) 
     return Pairs(data.n, *columns)
 
 
-def _fisher(n: int, both: Ints, x: Ints, y: Ints) -> Floats:
-    """Fisher's two-sided p. Most small tables repeat, so each distinct one is tested once."""
+def distinct_fisher_p(n: int, both: Ints, x: Ints, y: Ints, alternative: str) -> Floats:
+    """Fisher's p. Most tables of rare items repeat, so each distinct one is tested once."""
     kind, distinct = number_rows(np.column_stack([both, np.minimum(x, y), np.maximum(x, y)]))
-    return np.asarray(table_from_margins(n, *distinct.T.astype(np.int64)).fisher_p())[kind]
+    tables = table_from_margins(n, *distinct.T.astype(np.int64))
+    return np.asarray(tables.fisher_p(alternative))[kind]
 
 
 def _never_together(data: BasketMatrix, first: Codes, second: Codes) -> Pairs:
@@ -108,6 +116,9 @@ def _never_together(data: BasketMatrix, first: Codes, second: Codes) -> Pairs:
     place = np.full(len(data.items), len(frequent), np.int32)
     place[frequent] = np.arange(len(frequent))
     apart = np.triu(np.ones((len(frequent) + 1,) * 2, bool), 1)
+    if data.conclusion is not None:
+        apart[:] = False
+        apart[:, place[data.conclusion]] = np.arange(len(apart)) != place[data.conclusion]
     apart[place[first], place[second]] = False
     if data.item_columns is not None:  # two values of one column never meet, which is no news
         column = data.item_columns[frequent]
@@ -116,6 +127,3 @@ def _never_together(data: BasketMatrix, first: Codes, second: Codes) -> Pairs:
     chi2 = table_from_margins(data.n, 0, data.counts[x], data.counts[y]).chi2
     best = np.argsort(-chi2, kind="stable")[:_APART_PAIRS]
     return _with_p_values(data, x[best], y[best], np.zeros(len(best), np.int64))
-
-
-Survey, survey = AllPairs, all_pairs

@@ -1,6 +1,7 @@
 """Forecasts for a miner's run, for a range of supports, and of the support for so many rules."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
 from explorer.data.mining.basket_matrix import BasketMatrix
-from explorer.data.mining.forecast import Forecast, forecast_rules
+from explorer.data.mining.forecast import Forecast, PairCounts, forecast_rules
 from explorer.data.mining.listing import can_list
 from explorer.data.mining.miners import Miner
 
@@ -28,20 +29,26 @@ class RunForecast:
     large_itemset: tuple[int, int] | None  # the count and length of a long frequent itemset
 
 
-def forecast_run(data: BasketMatrix, thresholds: Thresholds, miner: Miner) -> RunForecast:
+def forecast_run(
+    data: BasketMatrix, thresholds: Thresholds, miner: Miner, pairs: PairCounts | None = None
+) -> RunForecast:
     with progress.stage(0, 0.4):
-        listed = returned = forecast_rules(data, thresholds)
+        listed = returned = forecast_rules(data, thresholds, pairs=pairs)
     if miner.all_splits and miner.returned(thresholds).allows_length(3):
         with progress.stage(0.4, 0.8):
             returned = forecast_rules(data, miner.returned(thresholds), all_splits=True)
     with progress.stage(0.8, 1):
-        swamping = _swamping(data, thresholds, miner, returned)
+        swamping = _swamping(data, thresholds, miner, returned, pairs)
     large = _large_itemset(data, thresholds.min_count)
     return RunForecast(returned, swamping, listed, can_list(listed), large)
 
 
 def _swamping(
-    data: BasketMatrix, thresholds: Thresholds, miner: Miner, returned: Forecast
+    data: BasketMatrix,
+    thresholds: Thresholds,
+    miner: Miner,
+    returned: Forecast,
+    pairs: PairCounts | None,
 ) -> Forecast | None:
     def swamps(forecast: Forecast) -> bool:
         return max(forecast.rules, forecast.itemsets) > miner.swamped_by
@@ -51,7 +58,10 @@ def _swamping(
     limits = miner.mined(thresholds)
     if limits.max_length and returned.itemsets * (2**limits.max_length - 2) <= miner.swamped_by:
         return None  # even if every split of every itemset were a rule
-    mined = forecast_rules(data, limits, miner.all_splits, rough=True)
+    if not miner.fixes_conclusion:
+        data = copy(data)
+        data.conclusion = None
+    mined = forecast_rules(data, limits, miner.all_splits, rough=True, pairs=pairs)
     return mined if swamps(mined) else None
 
 
@@ -103,6 +113,3 @@ def count_for(data: BasketMatrix, thresholds: Thresholds, all_splits: bool, rule
         low, high = (count, high) if found[count] >= rules else (low, count)
     ends = [count for count in (high, low) if found.get(count)]
     return min(ends, key=lambda count: abs(math.log(found[count] / rules)), default=1)
-
-
-Outlook, outlook = RunForecast, forecast_run

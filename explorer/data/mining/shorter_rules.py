@@ -13,13 +13,12 @@ from explorer.core.formulas.floating import Ints, Mask
 from explorer.core.tables.recovery import Bounds
 from explorer.core.tables.table import table_from_margins
 from explorer.data.mining.bitmap import NO_ITEM
-from explorer.data.mining.sieve import Rivals
+from explorer.data.mining.listing import LONGEST_SIDE, Rivals, refuse_long_sides
 from explorer.data.rules.itemsets import items_of
 from explorer.data.rules.recovered import RecoveredRules
 
-_LONGEST_SIDE = 20
 _MOST_SUBSETS = 500_000_000
-_SUBSETS_A_PASS = 1 << _LONGEST_SIDE
+_SUBSETS_A_PASS = 1 << LONGEST_SIDE
 
 
 class KeyedSides:
@@ -33,12 +32,11 @@ class KeyedSides:
         codes, items = pd.factorize(np.array(list(chain.from_iterable(named)), object), sort=True)
         self.items: list[str] = list(items)
         self.sizes = np.array(list(map(len, named)), np.int64)
-        longest = self.sizes.max(initial=0)
-        if longest > _LONGEST_SIDE or (2.0 ** self.sizes[rules.antecedent]).sum() > _MOST_SUBSETS:
+        refuse_long_sides(longest := int(self.sizes.max(initial=0)))
+        if (2.0 ** self.sizes[rules.antecedent]).sum() > _MOST_SUBSETS:
             raise InputError(
-                f"These rules are too long to compare each with its shorter ones: the limits are "
-                f"{_LONGEST_SIDE} items a side and {_MOST_SUBSETS:,} comparisons. Mine with a "
-                "lower maximum length, or test each rule by itself."
+                f"These rules have more than {_MOST_SUBSETS:,} shorter ones to compare them with. "
+                "Mine with a lower maximum length, or test each rule by itself."
             )
         self.codes = np.full((len(named), longest), NO_ITEM, np.int32)
         self.codes[np.arange(longest) < self.sizes[:, None]] = codes
@@ -81,7 +79,8 @@ def improvement(rules: RecoveredRules, sides: KeyedSides) -> tuple[Mask, Mask, R
     """Which rules may improve on the shorter ones in the list, which surely do, and their rivals.
 
     A shorter rule has no less support. So if a miner left it out, its confidence or lift was too
-    low, and it is no rival.
+    low, and it is no rival. But a list without any pair may have been cut by length, as arules'
+    minlen does, and then no longer rule improves for certain.
     """
     confidence, lift = rules.fit.bounds()
     conclusion, fitting = sides.conclusion_keys[rules.consequent], np.flatnonzero(rules.fit.tables)
@@ -97,6 +96,9 @@ def improvement(rules: RecoveredRules, sides: KeyedSides) -> tuple[Mask, Mask, R
         highest[rows] = high[shorter].max(axis=1)
     may_improve = (confidence.high > low[rival]) & (lift.high > 1)
     improves = (confidence.low > highest) & (lift.low > 1)
+    premise_lengths = sides.sizes[rules.antecedent]
+    if not ((premise_lengths == 1) & (sides.sizes[rules.consequent] == 1)).any():
+        improves &= premise_lengths < 2
     named = (rival >= 0) & (lift.high > 1)
     premise = np.where(named[:, None], sides.codes[rules.antecedent[rival]], NO_ITEM)
     its_confidence = np.where(named, rules.stated["confidence"][rival], _base_rates(rules))

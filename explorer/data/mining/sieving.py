@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from explorer.core import progress
-from explorer.core.curve.thresholds import Thresholds
+from explorer.core.curve.thresholds import Thresholds, possible_tests
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints, Mask
 from explorer.core.tables.recovery import Bounds, Fit, p_range
@@ -14,27 +15,28 @@ from explorer.core.tables.table import cells_of
 from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.listing import CodedRules, code_rules
 from explorer.data.mining.shorter_rules import KeyedSides, improvement, productivity
-from explorer.data.mining.sieve import STEPS, Sieve, layered_levels, sift
+from explorer.data.mining.sieve import Sieve, layered_levels, sift
 from explorer.data.rules.itemsets import items_of
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 
 
 @dataclass(frozen=True)
 class SievedRules:
-    """A sieved list. Where its counts cannot settle a step for a rule, the rule passes it."""
-
     sieve: Sieve
-    unsettled: dict[str, Mask]
-    p: Bounds  # of Fisher's one-sided test
     item_count: int
     thresholds: Thresholds | None = None  # that give these rules; None without the transactions
 
+    @property
+    def p(self) -> Bounds:
+        """That of Fisher's one-sided test."""
+        return self.sieve.p["significant"]
+
+    @property
+    def unsettled(self) -> dict[str, Mask]:
+        return self.sieve.unsettled
+
     def first_failures(self, steps: Sequence[str]) -> Ints:
-        """The position among these steps of the one that drops each rule, or −1 if none does."""
-        failures = np.full(len(self.p.low), -1)
-        for position, step in reversed(list(enumerate(steps))):
-            failures[~self.sieve.passes[step]] = position
-        return failures
+        return self.sieve.first_failures(steps)
 
 
 def rules_of_coded(coded: CodedRules) -> RecoveredRules:
@@ -47,9 +49,7 @@ def rules_of_coded(coded: CodedRules) -> RecoveredRules:
 def sieve_coded(
     coded: CodedRules, data: BasketMatrix, alpha: float, thresholds: Thresholds
 ) -> SievedRules:
-    sieve = sift(data, coded, alpha, thresholds.max_length)
-    settled = {step: np.zeros(len(coded), bool) for step in STEPS}
-    return SievedRules(sieve, settled, Bounds(sieve.p, sieve.p), len(data.items), thresholds)
+    return SievedRules(sift(data, coded, alpha, thresholds.max_length), len(data.items), thresholds)
 
 
 def sieve_with_transactions(rules: RecoveredRules, data: BasketMatrix, alpha: float) -> SievedRules:
@@ -75,35 +75,28 @@ def sieve_with_transactions(rules: RecoveredRules, data: BasketMatrix, alpha: fl
             f"{counted.a[row] + counted.c[row]:,} its premise. Give the data that the rules were "
             "mined from, and check how it is read."
         )
-    sieved = sieve_coded(coded, data, alpha, coded.implied_thresholds())
-    for passes in sieved.sieve.passes.values():
-        passes &= fits
-    return sieved
+    return sieve_coded(coded, data, alpha, coded.implied_thresholds())
 
 
 def sieve_by_own_counts(rules: RecoveredRules, alpha: float, item_count: int | None) -> SievedRules:
     sides = KeyedSides(rules)
-    items, sizes = sides.items, sides.sizes
-    lengths = sizes[rules.antecedent] + sizes[rules.consequent]
-    item_count = max(item_count or 0, len(items))
-    long_conclusions = bool((sizes[rules.consequent] > 1).any())
-    longest = int(lengths.max(initial=2))
-    level = layered_levels(lengths, item_count, longest, alpha, long_conclusions)
+    lengths = sides.sizes[rules.antecedent] + sides.sizes[rules.consequent]
+    item_count = max(item_count or 0, len(sides.items))
+    all_splits = bool((sides.sizes[rules.consequent] > 1).any())
+    tests = partial(possible_tests, item_count, all_splits=all_splits)
+    level = layered_levels(lengths, int(lengths.max(initial=2)), alpha, tests)
     with progress.stage(0, 0.2):
         p = Bounds(*np.nan_to_num(p_range(rules.fit, "fisher_greater"), nan=1))
     with progress.stage(0.2, 0.6):
         may_improve, improves, best = improvement(rules, sides)
     with progress.stage(0.6, 1):
         worst, closest = productivity(rules, sides, p)
-    fits = rules.fit.tables > 0
-    maybe_and_surely = {
-        "improves": (may_improve, improves),
-        "significant": (p.low <= level, p.high <= level),
-        "productive": (worst.low <= level, worst.high <= level),
-        "beyond_size": (fits, ~fits),
-    }
-    passes = {step: fits & maybe for step, (maybe, _) in maybe_and_surely.items()}
-    unsettled = {step: passes[step] & ~surely for step, (_, surely) in maybe_and_surely.items()}
-    rivals = {"improves": best, "productive": closest}
-    sieve = Sieve(items, passes, level, p.low, worst.low, np.full(len(rules), np.nan), True, rivals)
-    return SievedRules(sieve, unsettled, p, item_count)
+    unfit = rules.fit.tables == 0
+    tested = {"significant": p, "productive": worst, "beyond_size": Bounds(0 * level, 1 + level)}
+    sieve = Sieve(
+        *(sides.items, sides.codes, rules.antecedent, rules.consequent),
+        *(alpha, level, may_improve & ~unfit, improves & ~unfit),
+        {step: Bounds(*np.where(unfit, 1, ends)) for step, ends in tested.items()},
+        {"improves": best, "productive": closest},
+    )
+    return SievedRules(sieve, item_count)

@@ -1,17 +1,24 @@
 """The public class for a data set of baskets, and all that the library counts in it."""
 
+import warnings
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds
-from explorer.core.errors import require_number
+from explorer.core.errors import InputError, require_choice, require_number
 from explorer.data.mining.basket_matrix import BasketMatrix
+from explorer.data.mining.findings import find
+from explorer.data.mining.focus import Focus
 from explorer.data.mining.forecast import Forecast, forecast_rules
 from explorer.data.mining.listing import CodedRules, list_rules
 from explorer.data.mining.pairs import pair_counts
-from explorer.data.mining.shuffling import shuffled_matrix
-from explorer.data.mining.sieve import sift
+from explorer.data.mining.shuffling import shuffle
+from explorer.data.mining.sieve import SIEVE_CORRECTIONS, sift
+
+_MAX_ONEHOT_CELLS = 10**9
 
 
 class Transactions(BasketMatrix):
@@ -28,9 +35,31 @@ class Transactions(BasketMatrix):
     def __repr__(self) -> str:
         return f"<Transactions: {self.n:,} baskets of {len(self.items):,} items>"
 
+    def _asked(self, conclusion: str | None, exclude: Iterable[str] | None) -> "Transactions":
+        if isinstance(exclude, str) or not isinstance(exclude, Iterable):
+            exclude = () if exclude is None else [exclude]
+        data = self.focused(Focus(conclusion, tuple(exclude)))
+        if note := data.unknown_note:
+            warnings.warn(note, stacklevel=3)
+        return data
+
+    def onehot(self, *, conclusion: str | None = None, exclude: Iterable[str] = ()) -> pd.DataFrame:
+        """The baskets as a miner takes them: True and False, with a column for each item.
+
+        ``conclusion`` and ``exclude`` leave out the same cases and items as in ``forecast``.
+        """
+        data = self._asked(conclusion, exclude)
+        if data.n * len(data.items) > _MAX_ONEHOT_CELLS:
+            raise InputError(
+                f"A table of {data.n:,} baskets by {len(data.items):,} items has more than 10^9 "
+                "cells. Leave out rare items (min_item_count), or use a sample."
+            )
+        held = data.matrix.toarray().repeat(data.weights, axis=0)
+        return pd.DataFrame(held, columns=data.items, copy=False)
+
     def pair_rules(self) -> pd.DataFrame:
         """A row for each ordered pair of items that occur together."""
-        first, second, both = pair_counts(self)
+        first, second, both = pair_counts(self._asked(None, ()))
         sides = np.arange(len(self.items), dtype=np.int32)[:, None]
         return CodedRules(self.n, self.items, sides, self.counts, first, second, both).frame()
 
@@ -41,6 +70,8 @@ class Transactions(BasketMatrix):
         min_confidence: float = 0.0,
         min_lift: float = 0.0,
         max_length: int | None = None,
+        conclusion: str | None = None,
+        exclude: Iterable[str] = (),
         all_splits: bool = False,
     ) -> Forecast:
         """How many rules meet the thresholds, without listing them.
@@ -56,6 +87,11 @@ class Transactions(BasketMatrix):
             Like the support, these are inclusive.
         max_length : int, optional
             The most items in a rule, both sides together. The default is no limit.
+        conclusion : str, optional
+            The one item that rules may conclude. Cases where it is unknown, for a blank cell, are
+            left out, and a warning says how many.
+        exclude : list of str
+            Items to take out of every basket, such as postage.
         all_splits : bool
             Count conclusions of several items too, as mlxtend and Weka list them. By default a
             conclusion is one item, as in arules and Spark.
@@ -77,8 +113,9 @@ class Transactions(BasketMatrix):
         >>> print(data.forecast(min_support=0.2, min_confidence=0.8))
         5 rules
         """
-        thresholds = Thresholds.of(self.n, min_support, min_confidence, min_lift, max_length)
-        return forecast_rules(self, thresholds, all_splits)
+        data = self._asked(conclusion, exclude)
+        thresholds = Thresholds.of(data.n, min_support, min_confidence, min_lift, max_length)
+        return forecast_rules(data, thresholds, all_splits)
 
     def rules(
         self,
@@ -87,12 +124,14 @@ class Transactions(BasketMatrix):
         min_confidence: float = 0.0,
         min_lift: float = 0.0,
         max_length: int | None = None,
+        conclusion: str | None = None,
+        exclude: Iterable[str] = (),
     ) -> pd.DataFrame:
         """Every rule that meets the thresholds, with one item as its conclusion.
 
         Parameters
         ----------
-        min_support, min_confidence, min_lift, max_length
+        min_support, min_confidence, min_lift, max_length, conclusion, exclude
             As in ``forecast``.
 
         Returns
@@ -114,8 +153,9 @@ class Transactions(BasketMatrix):
            antecedent consequent
         0  milk & tea       cake
         """
-        thresholds = Thresholds.of(self.n, min_support, min_confidence, min_lift, max_length)
-        return list_rules(self, thresholds).frame()
+        data = self._asked(conclusion, exclude)
+        thresholds = Thresholds.of(data.n, min_support, min_confidence, min_lift, max_length)
+        return list_rules(data, thresholds).frame()
 
     def sieve(
         self,
@@ -124,13 +164,15 @@ class Transactions(BasketMatrix):
         min_confidence: float = 0.0,
         min_lift: float = 0.0,
         max_length: int | None = None,
+        conclusion: str | None = None,
+        exclude: Iterable[str] = (),
         alpha: float = 0.05,
     ) -> pd.DataFrame:
         """``rules``, with the outcome of four checks. The shortlist is the rules that pass all.
 
         Parameters
         ----------
-        min_support, min_confidence, min_lift, max_length
+        min_support, min_confidence, min_lift, max_length, conclusion, exclude
             As in ``forecast``.
         alpha : float
             The level of the tests. Each length gets an equal share of it, which is divided among
@@ -148,13 +190,14 @@ class Transactions(BasketMatrix):
             ``productive``
                 Each item of the premise passes that test among the baskets that hold the others.
             ``beyond_size``
-                By Mantel and Haenszel's test, among baskets with as many other items. Always true
-                where the baskets are all about one size, as in a table of attributes.
+                Each also passes among like baskets: those with as many other items, and of the
+                same group if the data was read with ``within``. Always true where there are no
+                groups and all baskets have about one size, as in a table of attributes.
 
         References
         ----------
         Bayardo, Agrawal and Gunopulos (1999) for improvement; Webb (2007) for productive rules;
-        Webb (2008) for the layered levels.
+        Webb (2008) for the layered levels; Hoeffding (1956) for the test among like baskets.
 
         Examples
         --------
@@ -164,19 +207,79 @@ class Transactions(BasketMatrix):
         >>> rules.antecedent[rules.improves].tolist()
         ['cake', 'cake', 'milk & tea']
         """
-        thresholds = Thresholds.of(self.n, min_support, min_confidence, min_lift, max_length)
+        data = self._asked(conclusion, exclude)
+        thresholds = Thresholds.of(data.n, min_support, min_confidence, min_lift, max_length)
         alpha = require_number("alpha", alpha, "above 0 and below 1", lambda x: 0 < x < 1)
         with progress.stage(0, 0.3):
-            rules = list_rules(self, thresholds)
+            rules = list_rules(data, thresholds)
         with progress.stage(0.3, 1):
-            sieve = sift(self, rules, alpha, thresholds.max_length)
+            sieve = sift(data, rules, alpha, thresholds.max_length)
         return rules.frame().assign(**sieve.passes)
+
+    def findings(
+        self,
+        *,
+        min_support: float,
+        min_confidence: float = 0.0,
+        min_lift: float = 0.0,
+        max_length: int | None = None,
+        conclusion: str | None = None,
+        exclude: Iterable[str] = (),
+        alpha: float = 0.05,
+        correction: str = "layered",
+        negative: bool = False,
+    ) -> pd.DataFrame:
+        """The rules that pass the whole ``sieve``, one for each set of items, best first.
+
+        Parameters
+        ----------
+        min_support, min_confidence, min_lift, max_length, conclusion, exclude, alpha
+            As in ``sieve``.
+        correction : {"layered", "bh"}
+            "layered" keeps the chance of any false finding below ``alpha``. "bh" adds those that
+            pass Benjamini and Hochberg's rule, of which about a share ``alpha`` may be false.
+        negative : bool
+            List pairs that avoid each other instead. ``min_support`` then applies to the expected
+            count, and the other three thresholds do not apply.
+
+        Returns
+        -------
+        DataFrame
+            ``items``
+                A sorted tuple.
+            ``antecedent``, ``consequent``, ``a`` to ``d``, ``confidence``, ``lift``
+                Of the most confident rule with those items that passes. ``confidence_low`` and
+                ``confidence_high`` are the ends of a 95% interval.
+            ``expected``, ``excess``
+                The count ``a`` that like baskets would give, and how far ``a`` is above it. The
+                rows are ranked by the size of the excess.
+            ``p``, ``tier``
+                The largest p among the sieve's tests; "strict", or "likely" if only "bh" keeps it.
+            ``groups``
+                If the data was read with ``within``: in how many groups the items were seen.
+            ``family``
+                The same number for findings that are linked by shared items.
+
+        Examples
+        --------
+        >>> from explorer.data import read_transactions
+        >>> meals = [["gin", "tonic"], ["tea", "milk"], ["tea", "cake"], ["milk"], ["cake"]]
+        >>> found = read_transactions(meals * 50).findings(min_support=5)
+        >>> found[["items", "a", "expected"]].round(1).head(1)
+                  items   a  expected
+        0  (gin, tonic)  50      16.7
+        """
+        data = self._asked(conclusion, exclude)
+        thresholds = Thresholds.of(data.n, min_support, min_confidence, min_lift, max_length)
+        alpha = require_number("alpha", alpha, "above 0 and below 1", lambda x: 0 < x < 1)
+        require_choice("correction", correction, SIEVE_CORRECTIONS)
+        return find(data, thresholds, alpha, correction, negative).frame()
 
     def shuffled(self, seed: int = 0) -> "Transactions":
         """The same basket sizes and item counts, with the items dealt out at random.
 
         Rules that are found there too owe nothing to what the items are. In a table of attributes,
-        each column is shuffled by itself.
+        each column is shuffled by itself. Items stay inside the groups of ``within``.
 
         Parameters
         ----------
@@ -196,5 +299,4 @@ class Transactions(BasketMatrix):
         (4, 0)
         """
         require_number("seed", seed, "a whole number, 0 or more", lambda x: x >= 0 and x % 1 == 0)
-        matrix = shuffled_matrix(self, int(seed))
-        return Transactions(matrix, np.ones(self.n, np.int64), self.items, self.item_columns)
+        return shuffle(self, int(seed))
