@@ -1,6 +1,7 @@
 """Start Measure Explorer, or test it, on a machine that has only Python.
 
     python run.py [options of measure-explorer]
+    python run.py site [FOLDER]
     python run.py test [options of pytest]
 
 The first run installs what it needs into .venv. Later runs need no network.

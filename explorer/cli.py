@@ -1,4 +1,7 @@
-"""The measure-explorer command: serve the app, or export a link to a file."""
+"""The measure-explorer command: serve the app, or write an export, a site or an answer key.
+
+Each command imports its own code, so that none waits for what the others need.
+"""
 
 import argparse
 import os
@@ -19,6 +22,27 @@ def _public_url(text: str) -> str:
     return url.rstrip("/") + "/"
 
 
+def _add_lessons(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--lessons",
+        type=Path,
+        default=argparse.SUPPRESS,  # a command's default would replace a value given before it
+        metavar="FOLDER",
+        help="your own lesson files",
+    )
+
+
+def _add_public_url(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--public-url",
+        type=_public_url,
+        default=argparse.SUPPRESS,
+        metavar="URL",
+        help="the address of a site or container, for Share and the links inside exports; "
+        "else $MEASURE_EXPLORER_PUBLIC_URL",
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "measure-explorer", description="See the geometry of association-rule measures."
@@ -27,19 +51,18 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--port", type=int, default=os.environ.get("PORT") or 8050, help="else $PORT, or 8050"
     )
-    parser.add_argument(
-        "--public-url",
-        type=_public_url,
-        default=os.environ.get("MEASURE_EXPLORER_PUBLIC_URL", ""),
-        metavar="URL",
-        help="the address that Share gives, as for a container; else $MEASURE_EXPLORER_PUBLIC_URL",
-    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--prefix", default="", help="the path that a proxy puts before each page")
-    parser.add_argument("--lessons", type=Path, metavar="FOLDER", help="your own lesson files")
-    export = parser.add_subparsers(dest="command").add_parser(
+    _add_public_url(parser)
+    _add_lessons(parser)
+    public_url = os.environ.get("MEASURE_EXPLORER_PUBLIC_URL", "")
+    parser.set_defaults(run=_serve, public_url=public_url, lessons=None)
+    commands = parser.add_subparsers(dest="command")
+
+    export = commands.add_parser(
         "export", help="rebuild a figure or table from its link, without a server"
     )
+    export.set_defaults(run=_export)
     export.add_argument("link", help="the address of a tab or of an export, in quotes")
     export.add_argument(
         "-o",
@@ -52,13 +75,48 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--transactions", type=Path, help="the transactions that were added to a rule list, if any"
     )
+    _add_public_url(export)
+    _add_lessons(export)
+
+    site = commands.add_parser("site", help="write the class tabs and lessons as a static site")
+    site.set_defaults(run=_site)
+    site.add_argument(
+        "folder",
+        type=Path,
+        nargs="?",
+        default="site",
+        help="a new or empty folder, or an earlier site; else ./site",
+    )
+    _add_lessons(site)
+
+    answers = commands.add_parser(
+        "answers", help="write each student's answers to a lesson's exercises"
+    )
+    answers.set_defaults(run=_answers)
+    answers.add_argument("lesson", type=Path, help="the lesson's .toml file")
+    answers.add_argument("students", type=Path, help="a file with one student ID a line")
+    answers.add_argument("-o", "--output", type=Path, required=True, help="a .csv file")
     return parser
 
 
 def _export(options: argparse.Namespace) -> None:
     from explorer.pages.link_view import LinkedView
 
-    LinkedView(options.link, options.data, options.transactions).save(options.output)
+    view = LinkedView(options.link, options.data, options.transactions)
+    view.save(options.output, public_url=options.public_url, lessons=options.lessons)
+
+
+def _site(options: argparse.Namespace) -> None:
+    from explorer.site.build import build_site
+
+    build_site(options.folder, options.lessons)
+    print(f"The site is in {options.folder}. Put that folder on any web server.")
+
+
+def _answers(options: argparse.Namespace) -> None:
+    from explorer.pages.lessons.answer_key import write_answer_key
+
+    write_answer_key(options.lesson, options.students, options.output)
 
 
 def _serve(options: argparse.Namespace) -> None:
@@ -77,7 +135,7 @@ def _serve(options: argparse.Namespace) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(arguments)
     try:
-        (_export if options.command == "export" else _serve)(options)
+        options.run(options)
     except InputError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

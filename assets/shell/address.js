@@ -1,7 +1,7 @@
 // The page's state is its address. This module keeps the two equal, and asks the server for what
 // they show, one request at a time so that a slow server is never flooded.
 
-export const CARRIED = ["present", "embed", "lesson", "step"];
+export const CARRIED = ["present", "embed", "lesson", "step", "student"];
 const root = new URL(".", location);
 
 // params holds what was entered; values holds what is in use, which differs after a bad entry.
@@ -48,7 +48,7 @@ function send() {
   const data = { serial, tab: trip.tab, query: trip.params.toString(), earlier, leaves: page.tab };
   document.body.classList.add("busy");
   if (trip.visit) page.cancelled.clear();
-  const detail = { ...data, asker: page.asker, cancelled: [...page.cancelled] };
+  const detail = { ...data, isVisit: Boolean(trip.visit), asker: page.asker, cancelled: [...page.cancelled] };
   document.dispatchEvent(new CustomEvent("request", { detail }));
 }
 

@@ -9,6 +9,10 @@ const choices = new URLSearchParams();
 let opened, typingTimer, loading;
 let wait = new AbortController();
 
+// The static site writes its files in the browser, and lists them here by their export address.
+export const preparedFiles = new Map();
+const fileAt = (href) => preparedFiles.get(new URL(href, location).href) ?? { href, download: "" };
+
 // Downloads that start on the page report at the foot of the window, which is always in view.
 const pageStatus = Object.assign(document.createElement("div"), { id: "page-downloads" });
 document.querySelector("main").append(pageStatus);
@@ -26,6 +30,8 @@ function load() {
   loading = fill();
   return loading;
 }
+
+export const refresh = (name) => dialog.open && opened === name && load();
 
 async function fill() {
   const { signal } = wait;
@@ -55,11 +61,11 @@ async function showPreview() {
   const preview = document.getElementById("preview");
   if (!preview) return;
   const { source } = preview.dataset;
-  if (preview.querySelector("img")?.getAttribute("src") === source) return;
+  if (preview.querySelector("img")?.getAttribute("src") === fileAt(source).href) return;
   const own = new AbortController();
   wait.signal.addEventListener("abort", () => own.abort());
   if (!(await prepare(source, "Drawing the preview", preview, own))) return;
-  const image = Object.assign(new Image(), { alt: "Preview of the figure", src: source });
+  const image = Object.assign(new Image(), { alt: "Preview of the figure", src: fileAt(source).href });
   preview.replaceChildren(image);
 }
 
@@ -76,7 +82,7 @@ async function download(link) {
   (status ?? pageStatus).replaceChildren(slot);
   const { href } = link;
   if (await prepare(href, "Writing the file", slot)) {
-    Object.assign(document.createElement("a"), { href, download: "" }).click();
+    Object.assign(document.createElement("a"), fileAt(href)).click();
   }
 }
 
@@ -107,7 +113,7 @@ async function open(name) {
   const fromShare = dialog.open && opened === "share";
   opened = name;
   for (const own of ["part", "keep_rows", "keep_columns"]) choices.delete(own);
-  body.innerHTML = '<h2 id="dialog-title">One moment</h2><div id="opening">Asking the server…</div>';
+  body.innerHTML = '<h2 id="dialog-title">One moment</h2><div id="opening">Loading…</div>';
   if (!dialog.open) dialog.showModal();
   if (!(await load())) return;
   if (name === "share") copy(body.querySelector("[data-copy]"));

@@ -1,5 +1,6 @@
 // @ts-check
-// In an exported web page, this stands in for dash.js and the server. In the app it does nothing.
+// In an exported web page, this stands in for dash.js and the server. In the app it does nothing,
+// and the static site uses it to draw its plots.
 import { page, received, redraw } from "./address.js";
 import { draw } from "./main.js";
 
@@ -14,7 +15,7 @@ const CONFIG = {
 /** @param {string} name */
 const announce = (name) => document.dispatchEvent(new Event(name));
 
-function mountPlots() {
+export function mountPlots() {
   for (const { id, firstElementChild } of document.querySelectorAll(".saved-plot")) {
     const [figure, hidden] = draw(id);
     document.getElementById(`${id}-frame`)?.toggleAttribute("hidden", Boolean(hidden));

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from importlib.resources import files as package_files
 from pathlib import Path
 
 
@@ -31,3 +32,7 @@ def fingerprint(contents: Iterable[bytes]) -> str:
 
 def icon() -> str:
     return (assets_folder() / "styles/icon.svg").read_text(encoding="utf-8")
+
+
+def plotly_script() -> bytes:
+    return (package_files("plotly") / "package_data" / "plotly.min.js").read_bytes()

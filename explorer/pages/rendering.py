@@ -1,6 +1,7 @@
 """The templates, and the few formatting functions that they may call."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 import jinja2
 
@@ -9,7 +10,10 @@ from explorer.core.negation import negated
 from explorer.core.tables.table import cells_of
 from explorer.tabs.measure_choice import cells_text, symbol
 
-_ENVIRONMENT = jinja2.Environment(
+# Set while pages are built for the static site, which takes no files and has no matplotlib.
+ON_SITE = ContextVar("on_site", default=False)
+
+ENVIRONMENT = jinja2.Environment(
     loader=jinja2.ChoiceLoader(
         [jinja2.PackageLoader("explorer.pages"), jinja2.PackageLoader("explorer.tabs", "")]
     ),
@@ -19,8 +23,8 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
     extensions=["jinja2.ext.do"],
 )
-_ENVIRONMENT.globals["mathml"] = mathml
-_ENVIRONMENT.filters |= {
+ENVIRONMENT.globals |= {"mathml": mathml, "on_site": ON_SITE.get}
+ENVIRONMENT.filters |= {
     "cells": cells_of,
     "cells_text": cells_text,
     "counted": numbers.counted,
@@ -36,10 +40,10 @@ _ENVIRONMENT.filters |= {
 
 
 def render(name: str, /, **context: object) -> str:
-    return _ENVIRONMENT.get_template(name).render(context)
+    return ENVIRONMENT.get_template(name).render(context)
 
 
 def render_regions(name: str, regions: Iterable[str], /, **context: object) -> dict[str, str]:
     """The HTML of each region, which the tab's template sets as a variable of the same name."""
-    module = _ENVIRONMENT.get_template(name).make_module(context)
+    module = ENVIRONMENT.get_template(name).make_module(context)
     return {region: str(getattr(module, region, "")) for region in regions}

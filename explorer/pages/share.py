@@ -8,7 +8,7 @@ import segno
 from explorer.pages.rendering import render
 from explorer.tabs.base import FILE_PARAMETERS
 
-NOT_SHARED = ("present", "embed")  # these belong to one screen
+NOT_SHARED = ("present", "embed", "student", "reply", "reveal")  # each is one screen's or person's
 
 
 def root_of(link: str) -> str:

@@ -1,6 +1,6 @@
 """The export dialog's route. The dialog needs the view's results, so a job builds it."""
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, current_app, request
 
 from explorer.core.errors import InputError
 from explorer.pages.exports.dialog import export_dialog
@@ -15,10 +15,10 @@ routes.register_error_handler(InputError, problem_dialog)
 
 
 def _dialog_of_upload(
-    _: DataFile, link: str, choices: str, files: tuple[tuple[str, DataFile], ...]
+    _: DataFile, link: str, choices: str, public_url: str, files: tuple[tuple[str, DataFile], ...]
 ) -> str:
     """The unused first argument stores the result with that upload, to be deleted with it."""
-    return export_dialog(link, choices, dict(files))
+    return export_dialog(link, choices, dict(files), public_url)
 
 
 @routes.get("/dialog/export")
@@ -26,14 +26,20 @@ def _export() -> Response | str:
     link = page_link()
     files = find_uploads(link.query)
     arguments = link.geturl(), request.query_string.decode(errors="replace")
+    public_url = current_app.config["PUBLIC_URL"]
     if not asker():
-        return export_dialog(*arguments, files)
+        return export_dialog(*arguments, files, public_url)
     work = PageWork(asker())
     if files:
         dialog = work.result(
-            "", _dialog_of_upload, next(iter(files.values())), *arguments, tuple(files.items())
+            "",
+            _dialog_of_upload,
+            next(iter(files.values())),
+            *arguments,
+            public_url,
+            tuple(files.items()),
         )
     else:
-        dialog = work.result("", export_dialog, *arguments)
+        dialog = work.result("", export_dialog, *arguments, None, public_url)
     work.release_the_rest()
     return still_working(work) if dialog is None else dialog

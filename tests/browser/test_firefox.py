@@ -1,33 +1,15 @@
 """One short path through every tab in Firefox, which Playwright can drive only in its own build."""
 
-import os
-import shutil
-
 import pytest
 
-from tests.helpers import eventually, free_port
-
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-if "CI" not in os.environ:
-    if not FIREFOX:
-        pytest.skip("no Firefox here", allow_module_level=True)
-    # Mozilla's driver needs telnetlib, which Python 3.13 dropped.
-    pytest.importorskip("marionette_driver.marionette", exc_type=ImportError)
+from tests.helpers import eventually
+from tests.site.other_browsers import marionette
 
 
 @pytest.fixture
-def firefox(tmp_path):
-    from marionette_driver.marionette import Marionette
-
-    offline = {"network.proxy.type": 0, "network.dns.disabled": True}
-    browser = Marionette(
-        bin=FIREFOX, port=free_port(), headless=True, prefs=offline, gecko_log=str(tmp_path / "log")
-    )
-    browser.start_session()
-    browser.set_window_rect(width=1280, height=900)
-    browser.timeout.implicit = 60
-    yield browser
-    browser.cleanup()
+def firefox():
+    with marionette() as browser:
+        yield browser
 
 
 def test_every_tab(firefox, server, file_of):

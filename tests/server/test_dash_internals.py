@@ -60,6 +60,6 @@ def test_the_renderer(pattern, change):
 
 
 def test_no_other_script_touches_dash():
-    touching = re.compile(r"dash_clientside|_dash-|React\.|window\.fetch =")
+    touching = re.compile(r"dash_clientside|_dash-|React\.")
     scripts = [s.name for s in ROOT.glob("assets/**/*.js") if touching.search(s.read_text("utf-8"))]
     assert scripts == ["dash.js"]

@@ -1,9 +1,9 @@
 """What the export dialog shows for a view and the choices made in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 from explorer.charts.exportables import Figure, LongSheet, by_rows
 from explorer.charts.mathtext import plain
@@ -15,12 +15,13 @@ from explorer.core.errors import InputError, require_choice
 from explorer.pages.exports.files import download_name, latex_of, without_upload_keys
 from explorer.pages.exports.options import FIGURE_TYPES, SHEET_TYPES, SIZES, Options, runs_text
 from explorer.pages.exports.printed import PrintedTable, cut_to_fit, printed_table
-from explorer.pages.rendering import render
+from explorer.pages.rendering import ON_SITE, render
 from explorer.tabs.fields import State, read_form
 from explorer.tabs.registry import TABS
 from explorer.tabs.work import DataFile
 
 _PREVIEW_ROWS = 50
+_OF_A_LESSON = ("lesson", "step", "student")  # a saved web page keeps its question
 _FILE_FLAGS = {"upload": "--data YOUR_FILE", "transactions": "--transactions YOUR_TRANSACTIONS"}
 
 
@@ -69,7 +70,9 @@ def _caption_and_code(caption: str, environment: str) -> dict[str, object]:
     }
 
 
-def _table_content(sheet: LongSheet, state: State, options: Options) -> dict[str, object]:
+def _table_content(
+    sheet: LongSheet, state: State, options: Options, public_url: str
+) -> dict[str, object]:
     try:
         table = printed_table(sheet, options)
     except InputError as error:
@@ -81,7 +84,7 @@ def _table_content(sheet: LongSheet, state: State, options: Options) -> dict[str
         }
     left_out = [] if options.keep_columns else _left_out(table)
     shown = [set_column(table.columns[place]) for place in table.chosen]
-    return _caption_and_code(table.caption, latex_of(table, state, options)) | {
+    return _caption_and_code(table.caption, latex_of(table, state, options, public_url)) | {
         "table": table,
         "left_out": left_out,
         "offers": _excerpts(sheet, options) if left_out or not table.layout.is_whole else [],
@@ -95,14 +98,18 @@ def _left_out(table: PrintedTable) -> list[str]:
     return [plain(column.heading or column.key) for column in unchosen]
 
 
-def _command(link: str, name: str, files: Mapping[str, DataFile]) -> str:
+def rebuild_command(link: str, name: str, files: Iterable[str] = (), public_url: str = "") -> str:
     in_checkout = (Path(__file__).parents[3] / "run.py").exists()
     program = "python run.py" if in_checkout else "measure-explorer"
-    data = [_FILE_FLAGS[parameter] for parameter in files]
-    return " ".join([program, "export", f'"{link}"', "-o", name, *data])
+    flags = [_FILE_FLAGS[parameter] for parameter in files]
+    if public_url:
+        flags.append(f'--public-url "{public_url}"')
+    return " ".join([program, "export", f'"{link}"', "-o", name, *flags])
 
 
-def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None = None) -> str:
+def export_dialog(
+    link: str, choices: str, files: Mapping[str, DataFile] | None = None, public_url: str = ""
+) -> str:
     """The dialog for the view at ``link``. It may compute all that the view does."""
     address = urlsplit(link)
     tab = require_choice("The tab", address.path.rpartition("/")[2] or "curve", TABS)
@@ -122,7 +129,10 @@ def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None 
         )
         content["preview"] = replace(options, dpi=200).address(state, "png")
     else:
-        content = _table_content(by_rows(part, as_data=False), state, options)
+        content = _table_content(by_rows(part, as_data=False), state, options, public_url)
+    if isinstance(part, Figure) and ON_SITE.get():  # there, Plotly draws it
+        types, content["preview"] = {"svg": types["svg"]}, options.address(state, "svg")
+    step = urlencode([pair for pair in parse_qsl(address.query) if pair[0] in _OF_A_LESSON])
     downloads = {extension: options.address(state, extension) for extension in types}
     # A file made from a mistyped value would not be the one that was asked for.
     if "dpi" in form.problems:
@@ -138,10 +148,13 @@ def export_dialog(link: str, choices: str, files: Mapping[str, DataFile] | None 
         types=types,
         is_figure=isinstance(part, Figure),
         downloads=downloads,
-        web_page=options.address(state, "html"),
+        web_page=f"{options.address(state, 'html')}&{step}".removesuffix("&"),
         uploaded=[file.name for file in files.values()],
-        command=_command(
-            urljoin(link, options.address(without_upload_keys(state), main_type)), name, files
+        command=rebuild_command(
+            urljoin(link, options.address(without_upload_keys(state), main_type)),
+            name,
+            files,
+            public_url,
         ),
         python=view.python(),
         **content,

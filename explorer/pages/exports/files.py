@@ -4,15 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import Any
 from urllib.parse import parse_qsl
 
 from explorer.charts.exportables import Exportable, Figure, by_rows
+from explorer.charts.screen.common import Json
+from explorer.charts.screen.flat import flat_figure
 from explorer.charts.spreadsheet import write_csv, write_workbook
 from explorer.charts.tex.floats import table_environment
 from explorer.core.errors import require_choice
 from explorer.pages.exports.options import FIGURE_TYPES, MEDIA_TYPES, Options
 from explorer.pages.exports.printed import PrintedTable, printed_table
-from explorer.tabs.base import FILE_PARAMETERS
+from explorer.tabs.base import FILE_PARAMETERS, View
 from explorer.tabs.fields import State, read_form
 from explorer.tabs.registry import TABS
 from explorer.tabs.work import DataFile
@@ -31,13 +34,17 @@ def without_upload_keys(state: State) -> State:
     return replace(state, **{name: "file" for name in FILE_PARAMETERS if getattr(state, name, "")})
 
 
-def _link(state: State, options: Options, extension: str) -> str:
-    return "/" + options.address(without_upload_keys(state), extension)
+def _link(state: State, options: Options, extension: str, public_url: str) -> str:
+    """The link that a file carries, from which the export command rebuilds it."""
+    state = without_upload_keys(state)
+    if public_url:  # it may be a static site, which has the tabs but no export routes
+        return f"{public_url}{state.tab}?{options.query_with(state, extension)}"
+    return "/" + options.address(state, extension)
 
 
-def latex_of(table: PrintedTable, state: State, options: Options) -> str:
-    name = f"{state.tab}-{options.part}"
-    return table_environment(table.layout, table.caption, name, _link(state, options, "tex"))
+def latex_of(table: PrintedTable, state: State, options: Options, public_url: str) -> str:
+    link = _link(state, options, "tex", public_url)
+    return table_environment(table.layout, table.caption, f"{state.tab}-{options.part}", link)
 
 
 def _choose_part(parts: dict[str, Exportable], asked: str, extension: str) -> str:
@@ -47,22 +54,41 @@ def _choose_part(parts: dict[str, Exportable], asked: str, extension: str) -> st
     return require_choice(f"For a .{extension} file, part", asked or fitting[0], fitting)
 
 
-def write_export(
-    tab: str, extension: str, query: str, files: Mapping[str, DataFile], target: Path
-) -> None:
+def _view(tab: str, query: str, files: Mapping[str, DataFile]) -> View[Any]:
     kind = TABS[require_choice("The tab", tab, TABS)]
+    return kind(read_form(kind.state_type, query).checked(), files)
+
+
+def screen_figures(tab: str, query: str) -> list[Json]:
+    """The panels of the figure that an export's query names, for Plotly to draw."""
+    parts = _view(tab, query, {}).exportables()
+    figure: Any = parts[_choose_part(parts, read_form(Options, query).checked().part, "svg")]
+    return list(map(flat_figure, figure.charts()))
+
+
+def write_export(
+    tab: str,
+    extension: str,
+    query: str,
+    files: Mapping[str, DataFile],
+    target: Path,
+    *,
+    public_url: str = "",
+    lessons: Path | None = None,
+) -> None:
+    require_choice("The tab", tab, TABS)
     require_choice("The file's extension", extension, MEDIA_TYPES)
-    state = read_form(kind.state_type, query).checked()
-    options = read_form(Options, query).checked()
-    view = kind(state, files)
+    view = _view(tab, query, files)
+    state, options = view.state, read_form(Options, query).checked()
     if extension == "html":
         from explorer.pages.exports.web_page import web_page  # Beautiful Soup is slow to load
 
-        target.write_bytes(web_page(view, "/" + without_upload_keys(state).link).encode())
+        link = (public_url or "/") + without_upload_keys(state).link
+        target.write_bytes(web_page(view, link, query, lessons).encode())
         return
     parts = view.exportables()
     options = replace(options, part=_choose_part(parts, options.part, extension))
-    part, link = parts[options.part], _link(state, options, extension)
+    part, link = parts[options.part], _link(state, options, extension, public_url)
     if isinstance(part, Figure):
         from explorer.charts.paper.figure import Paper, write_figure  # loads matplotlib
 
@@ -70,7 +96,7 @@ def write_export(
         write_figure(part, paper, link, extension, target)
     elif extension == "tex":
         table = printed_table(by_rows(part, as_data=False), options)
-        target.write_bytes(latex_of(table, state, options).encode())
+        target.write_bytes(latex_of(table, state, options, public_url).encode())
     elif extension == "csv":
         write_csv(by_rows(part, as_data=True), target)
     else:

@@ -68,7 +68,9 @@ class Options(State):
             )
         return Options(self.part if extension in SHEET_TYPES else "")
 
+    def query_with(self, state: State, extension: str) -> str:
+        return "&".join(filter(None, (state.query, self.for_type(extension).query)))
+
     def address(self, state: State, extension: str) -> str:
         """Where this file of that view is served, relative to the app's root."""
-        query = "&".join(filter(None, (state.query, self.for_type(extension).query)))
-        return f"export/{state.tab}.{extension}?{query}"
+        return f"export/{state.tab}.{extension}?{self.query_with(state, extension)}"

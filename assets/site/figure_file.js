@@ -1,0 +1,33 @@
+// @ts-check
+// A figure as an SVG file, drawn by Plotly. The app's figures for print need matplotlib.
+import { dress } from "../plots/plots.js";
+
+const [WIDTH, HEIGHT] = [720, 540];
+
+/** @param {object} figure */
+async function panel(figure) {
+  // dress writes the screen's legend into an element. The file takes Plotly's own.
+  const legend = Object.assign(document.createElement("div"), { id: "file-legend", hidden: true });
+  document.body.append(legend);
+  const [dressed] = /** @type {any[]} */ (dress("file", figure));
+  legend.remove();
+  const named = new Set([undefined, ""]);
+  for (const trace of dressed.data) {
+    trace.showlegend = !named.has(trace.name);
+    named.add(trace.name);
+  }
+  const below = { orientation: "h", yref: "container", y: 0, yanchor: "bottom" };
+  Object.assign(dressed.layout, { showlegend: true, legend: below });
+  return Plotly.toImage(dressed, { format: "svg", width: WIDTH, height: HEIGHT, imageDataOnly: true });
+}
+
+/** The panels side by side. @param {object[]} figures */
+export async function svgOf(figures) {
+  const panels = [];
+  for (const [place, figure] of figures.entries()) {
+    panels.push(`<g transform="translate(${place * WIDTH})">${await panel(figure)}</g>`);
+  }
+  const width = WIDTH * figures.length;
+  const size = `width="${width}" height="${HEIGHT}" viewBox="0 0 ${width} ${HEIGHT}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size}>${panels.join("")}</svg>`;
+}

@@ -1,0 +1,58 @@
+"""The pages and dialogs that are built ahead, so that they show before Python has started."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.pages.dialogs import FIXED_DIALOGS, fixed_dialog
+from explorer.pages.exports.saved_markup import without_server
+from explorer.pages.lessons import Lesson
+from explorer.pages.page import REGIONS, Page, build_page
+from explorer.pages.rendering import render
+from explorer.site.scope import DATA_TABS, needs_data
+from explorer.tabs.registry import TABS
+
+# On the site, a tab that the app opens with an example opens without it.
+SITE_TABS = {
+    name: replace(tab, start="") if needs_data(f"{name}?{tab.start}") else tab
+    for name, tab in TABS.items()
+}
+
+
+def built_links(lessons: Iterable[Lesson]) -> list[str]:
+    """Each tab bare and as the header opens it, and each step inside and outside its lesson."""
+    tabs = {name: tab for name, tab in SITE_TABS.items() if name not in DATA_TABS}
+    links = [f"{name}?{query}" for name, tab in tabs.items() for query in ("", tab.start)]
+    for lesson in lessons:
+        for number, step in enumerate(lesson.steps, 1):
+            links += [step.link, lesson.link(number)]
+    return list(dict.fromkeys(links))
+
+
+def built_page(link: str, lessons: Path) -> Page:
+    """A page with data cannot be computed again on the site, so it loses its controls."""
+    tab, _, query = link.partition("?")
+    page = build_page(tab, query, lessons=lessons)
+    if not needs_data(link):
+        return page
+    regions = {name: without_server(page.regions[name]) for name in ("lead", "says", "more")}
+    notices = page.regions["notices"] + render("site/built_with_data.html")
+    return replace(page, regions=regions | {"notices": notices, "controls": ""})
+
+
+def needs_app_page(lessons: Iterable[Lesson]) -> Page:
+    """What a link with data shows if it was not built ahead. It lists those that were."""
+    steps = {
+        lesson.link(number): step.title
+        for lesson in lessons
+        for number, step in enumerate(lesson.steps, 1)
+        if needs_data(step.link)
+    }
+    lead = render("site/needs_app.html", steps=steps)
+    return Page(dict.fromkeys(REGIONS, "") | {"lead": lead}, {}, "")
+
+
+def built_dialogs(lessons: Path) -> dict[str, str]:
+    return {name: fixed_dialog(name, lessons) for name in FIXED_DIALOGS} | {
+        "share": render("site/share_without_python.html")
+    }

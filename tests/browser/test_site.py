@@ -1,0 +1,235 @@
+"""The static site, served from a sub-path by a plain file server, against the app."""
+
+import os
+import random
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from explorer.cli import main
+from explorer.core.formulas.catalogue import MEASURES
+from explorer.pages.exports.files import write_export
+from tests.browser.conftest import User
+from tests.helpers import eventually
+from tests.site.hosting import SUB_PATH, hosting
+from tests.site.other_browsers import firefox, webkit
+
+pytestmark = pytest.mark.xdist_group("site")  # they share one build, and one start of Python
+
+COMPLETE = "body[data-tab]:not(.busy, .working, .stale, [data-awaited]:not([data-awaited='']))"
+FOLLOW = """link => {
+  history.pushState(null, "", link);
+  dispatchEvent(new PopStateEvent("popstate"));
+}"""
+WORDS = """() => ["notices", "controls", "lead", "plots", "says", "more"].map((id) => {
+  const region = document.getElementById(id).cloneNode(true);
+  const own = "#needs-app, section:has(input[type=file]), .canvas, [hidden], #own-tables, #way-back";
+  for (const element of region.querySelectorAll(own)) element.remove();
+  return region.textContent.trim().split(/\\s+/).join(" ");
+})"""
+# Each array that Python sent for a plot, as its length and the sum of its finite numbers.
+NUMBERS = """async () => {
+  const address = document.querySelector("[src$='/address.js'], [href$='/address.js']");
+  const { page } = await import(address.src ?? address.href);
+  const sums = [];
+  JSON.stringify(page.figures, (key, value) => {
+    const bytes = value?.dtype === "f4" && Uint8Array.from(atob(value.bdata), (c) => c.charCodeAt(0));
+    const array = bytes ? [...new Float32Array(bytes.buffer)] : ["x", "y"].includes(key) && value;
+    if (Array.isArray(array)) {
+      sums.push(array.length, array.filter(Number.isFinite).reduce((a, b) => a + Math.abs(b), 0));
+    }
+    return value;
+  });
+  return sums;
+}"""
+PROVABLE = "space?" + urlencode({"formula": "(a*d-b*c)/(a*d+b*c+a*c)", "n": 16, "view": "section"})
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    if not shutil.which("npm") and "CI" not in os.environ:
+        pytest.skip("no npm here")
+    folder = tmp_path_factory.mktemp("host")
+    main(["site", str(folder / SUB_PATH)])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def host(folder):
+    with hosting(folder) as host:
+        yield host
+
+
+@pytest.fixture(scope="module")
+def started(browser, host):
+    user = User(browser.new_context(viewport={"width": 1280, "height": 800}), host.url)
+    user.open("curve").wait_for_selector("[data-python=ready]", timeout=180_000)
+    yield user
+    user.page.context.close()
+
+
+@pytest.fixture
+def student(started):
+    """Their Python is running already."""
+    yield started
+    started.page.keyboard.press("Escape")
+    errors, started.errors = started.errors, []
+    assert not errors
+    assert all(url.startswith((started.url, "blob:", "data:")) for url in started.requests)
+
+
+def follow(user, link):
+    user.page.evaluate(FOLLOW, link)
+    user.page.wait_for_selector(COMPLETE, timeout=180_000)
+    return user.page
+
+
+def random_links(count):
+    chance = random.Random(19)
+
+    def cells():
+        most = chance.choice([9, 1000, 10**5, 3 * 10**9, 10**12])  # past 2³¹, and products past 2⁶³
+        return [chance.randint(0, most) for _ in range(4)]
+
+    def measure():
+        return chance.choice(sorted(MEASURES))
+
+    for _ in range(count):
+        n, lift = chance.choice([100, 9835, 10**10]), round(chance.uniform(1.1, 9), 2)
+        table = urlencode(dict(zip("abcd", cells(), strict=True)))
+        tables = ",".join("_".join(map(str, cells())) for _ in range(3))
+        view = chance.choice(["solid", "section", "section&fixed=conclusion"])
+        yield f"curve?n={n}&chi2={chance.randint(1, 40)}&lift={lift}&premise=tea"
+        yield f"table?{table}&measure={measure()}&detail=tests&chart=1&later=1"
+        yield f"compare?tables={tables}&measures={measure()},{measure()},chi2&pooled=1"
+        yield f"space?measure={measure()}&n={chance.randint(4, 40)}&view={view}&{table}"
+        yield f"thresholds?n={n}&min_lift={lift}&tests={chance.choice([1, 10**10])}"
+
+
+def test_it_shows_what_the_app_shows(student, user):
+    user.open("curve")
+    others = ["table?a=-1&measures=lift,phi", "space?view=matrix", "compare?lesson=curve&step=2"]
+    for link in [*random_links(4), *others]:
+        site, app = follow(student, link), follow(user, link)
+        assert site.evaluate(WORDS) == app.evaluate(WORDS), link
+        assert site.evaluate(NUMBERS) == pytest.approx(app.evaluate(NUMBERS), rel=1e-5), link
+
+
+def test_share_and_downloads(student, tmp_path):
+    query = "a=3000000000&b=5&c=7&d=11"
+    page = follow(student, f"table?{query}")
+    student.click("Share")
+    expect(page.locator("dialog .qr")).to_be_visible()
+    student.sees(f"{student.url}/table?{query}", "dialog")
+    page.keyboard.press("Escape")
+
+    def downloaded(extension):
+        with page.expect_download() as download:
+            page.click(f"#download-{extension}")
+        return download.value.path().read_bytes()
+
+    student.click("Export")
+    page.select_option("#field-part", "grid")
+    for extension in "csv", "tex":
+        own, full = tmp_path / extension, f"{query}&part=grid&size=column"
+        write_export("table", extension, full, {}, own, public_url=f"{student.url}/")
+        assert downloaded(extension) == own.read_bytes()
+    page.keyboard.press("Escape")
+
+    follow(student, "curve?n=100&chi2=6&lift=2.5")
+    student.click("Export")
+    student.sees("-o curve", "dialog")
+    assert b"0.351" in downloaded("svg")
+
+
+def test_a_proof_loads_the_solver_and_can_be_cancelled(student):
+    def solver_requests():
+        return [url for url in student.requests if "/solver-" in url]
+
+    page = student.page
+    assert not solver_requests()
+    page.evaluate(FOLLOW, PROVABLE)
+    page.click("#jobs [data-cancel]")
+    student.sees("cancelled", "#jobs")
+    page.click("#jobs [data-restart]")
+    page.wait_for_selector("#jobs [data-cancel]")
+    student.type("n", "17")
+    page.wait_for_selector("body.working:not(.busy)")  # the page answers during the proof
+    page.wait_for_selector(COMPLETE, timeout=240_000)
+    assert "Proved for all" in page.text_content("main")
+    assert len(solver_requests()) == 1
+
+
+def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, host):
+    user = new_user(host.url, service_workers="block")
+    page = user.page
+    page.route("**/wasm-*", lambda route: route.abort())
+    user.open("curve?n=100&chi2=6&lift=0.8")
+    user.sees("0.44", "#curve-plot")
+    user.sees("Curve and Table still follow", "#python-status")
+
+    user.open("table?a=30&b=10&c=0&d=60&detail=tests")
+    user.sees("entails", "#sentence")
+    assert "Fisher" not in page.inner_text("#detail-tests > :not(summary) >> nth=0")
+    user.type("c", "10")
+    user.sees("0.75", "#statistics")
+
+    user.open("rules?example=shop&min_count=20&min_confidence=0.25&min_lift=1.5&max_length=3")
+    user.sees("gin ⇒ tonic")
+    user.open("rules?example=weather")
+    user.sees("python run.py")
+    user.open("compare?tables=1_2_3_4")
+    expect(page.locator("#compare-grid")).to_have_count(0)
+
+    user.open("space?measure=Z&n=32&cut=0&surfaces=0")
+    user.plot("space-plot")
+    user.type("n", "12")
+    expect(page.locator("#space-plot")).to_be_hidden()
+    page.unroute("**/wasm-*")
+    user.click("Try again")
+    page.wait_for_selector(f"{COMPLETE}[data-python=ready]", timeout=180_000)
+    expect(page.locator("#space-plot")).to_be_visible()
+    assert user.params["n"] == "12"
+
+
+def test_it_works_offline_and_a_new_build_replaces_the_kept_one(new_user, folder, tmp_path):
+    site = shutil.copytree(folder, tmp_path / "host") / SUB_PATH
+    kept = "async () => (await (await caches.open(new URL('.', location).href)).keys()).map(r => r.url)"
+    with hosting(tmp_path / "host") as host:
+        user = new_user(host.url)
+        page = user.open("")
+        page.wait_for_function("navigator.serviceWorker.controller", timeout=180_000)
+        # A new build, as far as browsers can tell: other names for changed files, and new pages.
+        old = next(site.glob("*/assets-*"))
+        old.rename(old.with_name("assets-new"))
+        for file in site / "service-worker.js", *site.glob("**/index.html"):
+            text = file.read_text("utf-8").replace(old.name, "assets-new")
+            file.write_text(text.replace("</h1>", " again</h1>"), "utf-8")
+            os.utime(file, (file.stat().st_mtime + 5,) * 2)
+        user.open("table")
+        user.sees("again", "h1")
+        eventually(lambda: old.name not in " ".join(page.evaluate(kept)), 180)
+    page.goto(f"{host.url}/compare?tables=7_1_2_9_offline")
+    page.wait_for_selector(COMPLETE, timeout=180_000)
+    user.sees("again", "h1")
+    user.sees("offline", "#compare-grid")
+
+
+@pytest.mark.parametrize("other_browser", [firefox, webkit])
+def test_one_path_in(other_browser, host):
+    with other_browser() as (go_to, run):
+
+        def sees(text, where):
+            read = f"return document.querySelector('{where}')?.textContent ?? ''"
+            eventually(lambda: text in run(read), 240)
+
+        go_to(f"{host.url}/curve?n=100&chi2=6&lift=0.8")
+        sees("0.44", "#curve-plot")
+        run(
+            f"({FOLLOW})('compare?tables=3000000000_1000000000_1000000000_3000000000&measures=phi')"
+        )
+        sees("0.5", "#compare-grid")
+        run(f"({FOLLOW})('{PROVABLE}')")
+        sees("Proved for all", "main")
