@@ -12,6 +12,8 @@ from explorer.pages.rendering import ENVIRONMENT
 from explorer.site import worker
 
 _NO_SOURCE_TO_CHECK = bytes(12)  # the rest of a .pyc file's header
+_UNUSED_STDLIB = ("_pyrepl/", "multiprocessing/", "unittest/", "xmlrpc/", "doctest", "pdb", "pydoc")
+_OWN_CODE = tuple(f"explorer/{layer}/" for layer in ("core", "charts", "tabs", "pages"))
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, bytes]]:
@@ -43,7 +45,7 @@ def write_archives(stage_path: str) -> None:
     worker.dialog("share", "link=curve", "")
     worker.dialog("export", "link=table", "")
     with ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stdlib:
-        files = ((name, stdlib.read(name)) for name in stdlib.namelist())
-        _write_archive(stage / "stdlib.zip", files)
-    _write_archive(stage / "packages.zip", _files_in(stage / "packages"), "explorer/")
+        names = (name for name in stdlib.namelist() if not name.startswith(_UNUSED_STDLIB))
+        _write_archive(stage / "stdlib.zip", ((name, stdlib.read(name)) for name in names))
+    _write_archive(stage / "packages.zip", _files_in(stage / "packages"), *_OWN_CODE)
     _write_archive(stage / "solver.zip", _files_in(stage / "solver"), "")

@@ -11,7 +11,7 @@ from explorer.site.downloads import downloaded, run_tool
 _PACKAGE = Path(__file__).parents[1]
 # Tests, headers, stubs, other platforms' code, and a second copy of the solver's library.
 _UNUSED = shutil.ignore_patterns(
-    *("test", "tests", "testing", "f2py", "_examples", "_pyinstaller", "include", "RECORD"),
+    *("test", "tests", "testing", "f2py", "fft", "_examples", "_pyinstaller", "include", "RECORD"),
     *("*.a", "*.c", "*.h", "*.pxd", "*.pyi", "*.pyx", "*-linux-gnu.so", "libz3.so.*"),
 )
 _ONLY_FOR_THE_APP = shutil.ignore_patterns("__pycache__", "_assets", "server", "*.csv")
@@ -29,6 +29,8 @@ def runtime_files(lessons: Path, links: Sequence[str]) -> dict[str, bytes]:
         stage = Path(scratch)
         for name in "packages", "solver":
             shutil.copytree(fetched / name, stage / name, ignore=_UNUSED)
+        # Only the search that follows a failed proof draws random numbers.
+        shutil.move(stage / "packages/numpy/random", stage / "solver/numpy/random")
         shutil.copytree(_PACKAGE, stage / "packages/explorer", ignore=_ONLY_FOR_THE_APP)
         (own_lessons := stage / "packages/site-lessons").mkdir()
         for lesson in lessons.glob("*.toml"):

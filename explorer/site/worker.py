@@ -1,6 +1,7 @@
 """What the server does for the app, done in a browser's worker. assets/site/worker.js calls it.
 
 One worker builds pages. A second one runs their jobs, so that it can be ended in mid-proof.
+Dialogs and exports import their code on first use, which keeps the start short.
 """
 
 import gc
@@ -23,7 +24,6 @@ from explorer.core.errors import InputError
 from explorer.core.progress import reporting_to
 from explorer.pages.page import build_page
 from explorer.pages.rendering import ENVIRONMENT, ON_SITE, render
-from explorer.pages.share import share_dialog
 from explorer.site.scope import needs_data
 from explorer.tabs.result_cache import call_key, computed_once, recall, remember
 
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 LESSONS = Path(__file__).parents[2] / "site-lessons"
 COMPILED_TEMPLATES = Path(__file__).parents[2] / "compiled-templates"
-_SOLVER = ("flint", "z3")
+_SOLVER = ("flint", "z3", "numpy.random")  # what the solver's archive holds
 
 
 class SolverNeeded(BaseException):
@@ -92,6 +92,7 @@ def keep_result(key: str, result: str) -> Json:
 def dialog(name: str, choices: str, root: str) -> Json:
     """The dialogs that depend on the link. The others are built ahead."""
     from explorer.pages.exports.dialog import export_dialog, rebuild_command
+    from explorer.pages.share import share_dialog
 
     link = dict(parse_qsl(choices))["link"]
     address = urlsplit(link)
