@@ -45,9 +45,7 @@ function differences(built, params) {
 
 /** @type {(tab: string, params: URLSearchParams, ignored?: string[]) => BuiltPage | undefined} */
 const find = (tab, params, ignored = []) =>
-  pagesOf(tab).find((built) =>
-    differences(built, params).every((name) => ignored.includes(name)),
-  );
+  pagesOf(tab).find((built) => differences(built, params).every((name) => ignored.includes(name)));
 
 /** The page that was built for this link, if any. A link with data always has an answer.
  * @type {(tab: string, params: URLSearchParams) => Promise<Page | undefined>} */
@@ -56,7 +54,9 @@ export async function builtPage(tab, params) {
     manifest.dataTabs.includes(tab) || manifest.dataParameters.some((name) => params.get(name));
   const built = find(tab, params);
   if (!needsData) return built && load(built).catch(() => undefined);
-  return load(built ?? find(tab, params, ["student"]) ?? find(tab, params, OF_A_LESSON) ?? manifest.needsApp);
+  return load(
+    built ?? find(tab, params, ["student"]) ?? find(tab, params, OF_A_LESSON) ?? manifest.needsApp,
+  );
 }
 
 /** The boxes and switches of a page that need no Python, by name.

@@ -18,7 +18,12 @@ async function panel(figure) {
   }
   const below = { orientation: "h", yref: "container", y: 0, yanchor: "bottom" };
   Object.assign(dressed.layout, { showlegend: true, legend: below });
-  return Plotly.toImage(dressed, { format: "svg", width: WIDTH, height: HEIGHT, imageDataOnly: true });
+  return Plotly.toImage(dressed, {
+    format: "svg",
+    width: WIDTH,
+    height: HEIGHT,
+    imageDataOnly: true,
+  });
 }
 
 /** The panels side by side. @param {object[]} figures */

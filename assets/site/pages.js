@@ -56,7 +56,8 @@ const sizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
     const plot = /** @type {any} */ (target.firstElementChild);
     const { width, height } = plot?._fullLayout ?? {};
-    const hasChanged = Math.abs(width - contentRect.width) + Math.abs(height - contentRect.height) > 2;
+    const hasChanged =
+      Math.abs(width - contentRect.width) + Math.abs(height - contentRect.height) > 2;
     if (contentRect.width && hasChanged) Plotly.Plots.resize(plot).catch(() => null);
   }
 });
@@ -73,7 +74,10 @@ function replacePlots(tab) {
 function show({ serial, tab, leaves, asker }, shown) {
   const unfinished = (shown.jobs ?? []).filter((job) => !job.stopped);
   unfinished.sort((first, second) => first.long - second.long);
-  want(asker, Object.fromEntries(unfinished.map(({ key, call }) => [key, { task: "run_job", call }])));
+  want(
+    asker,
+    Object.fromEntries(unfinished.map(({ key, call }) => [key, { task: "run_job", call }])),
+  );
   awaited = shown.awaited ?? "";
   document.body.dataset.awaited = awaited;
   if (tab !== leaves && !shown.failed) replacePlots(tab);
@@ -110,13 +114,15 @@ async function startPython({ again = false } = {}) {
 
 document.addEventListener("request", async (event) => {
   const request = /** @type {CustomEvent} */ (event).detail;
-  const shown = await answer(request).catch((error) => {
-    if (pagePython().failure) return answer(request);
-    throw error;
-  }).catch((error) => {
-    console.error(error);
-    return { failed: true, regions: { notices: manifest.failure }, awaited };
-  });
+  const shown = await answer(request)
+    .catch((error) => {
+      if (pagePython().failure) return answer(request);
+      throw error;
+    })
+    .catch((error) => {
+      console.error(error);
+      return { failed: true, regions: { notices: manifest.failure }, awaited };
+    });
   if (isAbandoned()) return;
   show(request, shown);
   if (!hasStartedPython) startPython();

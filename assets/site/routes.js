@@ -19,7 +19,8 @@ const needSolver = new Set();
 async function askPython(request, asker) {
   const python = pagePython();
   if (python.failure) throw new Error("This needs Python, which is not running here.");
-  if (!python.isReady) return notYet(runtime.loaded < runtime.total ? runtime.loaded / runtime.total : 0);
+  if (!python.isReady)
+    return notYet(runtime.loaded < runtime.total ? runtime.loaded / runtime.total : 0);
   const key = JSON.stringify(request);
   let reply = needSolver.has(key) ? { needsSolver: true } : await python.ask(request);
   if (reply.needsSolver) {
@@ -40,12 +41,17 @@ async function dialog(name, url, asker) {
     const link = new URL(url.searchParams.get("link") ?? root);
     for (const own of manifest.notShared) link.searchParams.delete(own);
     const html = await unpacked(manifest.dialogs.share);
-    return new Response(html.replace("THE-LINK", () => escapeHtml(link.href.replaceAll("%2C", ","))));
+    return new Response(
+      html.replace("THE-LINK", () => escapeHtml(link.href.replaceAll("%2C", ","))),
+    );
   }
   if (name !== "share" && name in manifest.dialogs) {
     return new Response(await unpacked(manifest.dialogs[name]));
   }
-  const reply = await askPython({ task: "dialog", name, choices: url.search.slice(1), root }, asker);
+  const reply = await askPython(
+    { task: "dialog", name, choices: url.search.slice(1), root },
+    asker,
+  );
   return reply instanceof Response ? reply : new Response(reply.html);
 }
 

@@ -26,7 +26,10 @@ async function dropEarlierBuilds() {
 
 /** The network comes first, so that a rebuilt site shows at once. @param {string} address */
 async function newestPage(address) {
-  const options = { cache: /** @type {const} */ ("no-cache"), signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = {
+    cache: /** @type {const} */ ("no-cache"),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  };
   const fetched = await fetch(address, options).catch(() => undefined);
   const response = fetched?.ok ? fetched : await (await caches.open(root)).match(address);
   // A browser refuses a page that was redirected on the way.

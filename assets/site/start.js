@@ -12,7 +12,9 @@ async function start() {
   const plotly = new Blob([await unpacked(manifest.plotly)], { type: "text/javascript" });
   await new Promise((onload, onerror) => {
     const script = document.createElement("script");
-    document.head.append(Object.assign(script, { src: URL.createObjectURL(plotly), onload, onerror }));
+    document.head.append(
+      Object.assign(script, { src: URL.createObjectURL(plotly), onload, onerror }),
+    );
   });
   for (const script of manifest.scripts) await import(`../${script}`);
   ({ route } = await import("./routes.js"));

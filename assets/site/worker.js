@@ -54,7 +54,7 @@ async function handle({ files, solver, request }) {
 }
 
 let queue = Promise.resolve();
-onmessage = ({ data }) => {
+self.onmessage = ({ data }) => {
   queue = queue
     .then(() => handle(data))
     .then(

@@ -34,6 +34,9 @@ class User:
         self.page.fill(f"#field-{name}", text)
 
     def click(self, name, role="button"):
+        """A button of the header's menu is reached by opening that."""
+        if name in self.page.locator("#menu[hidden] button").all_text_contents():
+            self.page.click("#menu-button")
         self.page.get_by_role(role, name=name).first.click()
 
     def sees(self, text, where="main"):

@@ -172,7 +172,7 @@ def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, h
 
     user.open("table?a=30&b=10&c=0&d=60&detail=tests")
     user.sees("entails", "#sentence")
-    assert "Fisher" not in page.inner_text("#detail-tests > :not(summary) >> nth=0")
+    assert "Fisher" in page.text_content("main") and "Fisher" not in page.inner_text("main")
     user.type("c", "10")
     user.sees("0.75", "#statistics")
 
