@@ -15,7 +15,8 @@ from tests.helpers import launch_chromium, running_app
 from tests.site.hosting import SUB_PATH, hosting
 
 BARE_PAGE = """<body><script>
-new Worker("worker.js", { type: "module" }).onmessage = () => (document.body.dataset.python = "ready");
+const worker = new Worker("worker.js", { type: "module" });
+worker.onmessage = () => (document.body.dataset.python = "ready");
 </script>"""
 BARE_WORKER = (
     'import { loadPyodide } from "./pyodide.mjs"; loadPyodide().then(() => postMessage(1));'

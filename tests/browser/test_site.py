@@ -25,7 +25,7 @@ FOLLOW = """link => {
 }"""
 WORDS = """() => ["notices", "controls", "lead", "plots", "says", "more"].map((id) => {
   const region = document.getElementById(id).cloneNode(true);
-  const own = "#needs-app, section:has(input[type=file]), .canvas, [hidden], #own-tables, #way-back";
+  const own = "#needs-app, section:has([type=file]), .canvas, [hidden], #own-tables, #way-back";
   for (const element of region.querySelectorAll(own)) element.remove();
   return region.textContent.trim().split(/\\s+/).join(" ");
 })"""
@@ -35,7 +35,8 @@ NUMBERS = """async () => {
   const { page } = await import(address.src ?? address.href);
   const sums = [];
   JSON.stringify(page.figures, (key, value) => {
-    const bytes = value?.dtype === "f4" && Uint8Array.from(atob(value.bdata), (c) => c.charCodeAt(0));
+    const text = value?.dtype === "f4" && atob(value.bdata);
+    const bytes = text && Uint8Array.from(text, (letter) => letter.charCodeAt(0));
     const array = bytes ? [...new Float32Array(bytes.buffer)] : ["x", "y"].includes(key) && value;
     if (Array.isArray(array)) {
       sums.push(array.length, array.filter(Number.isFinite).reduce((a, b) => a + Math.abs(b), 0));
@@ -196,7 +197,8 @@ def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, h
 
 def test_it_works_offline_and_a_new_build_replaces_the_kept_one(new_user, folder, tmp_path):
     site = shutil.copytree(folder, tmp_path / "host") / SUB_PATH
-    kept = "async () => (await (await caches.open(new URL('.', location).href)).keys()).map(r => r.url)"
+    kept = """caches.open(new URL(".", location).href)
+        .then((cache) => cache.keys()).then((requests) => requests.map(({ url }) => url))"""
     with hosting(tmp_path / "host") as host:
         user = new_user(host.url)
         page = user.open("")

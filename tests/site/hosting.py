@@ -1,4 +1,4 @@
-"""A plain file server on loopback: no compression, no headers of ours, and the site in a sub-path."""
+"""A plain file server on loopback: no compression, no special headers, the site in a sub-path."""
 
 import threading
 from contextlib import contextmanager
