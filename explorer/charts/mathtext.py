@@ -24,7 +24,7 @@ _DOLLAR, _OPEN, _MIDDLE, _CLOSE, _NOTE_OPEN, _NOTE_CLOSE = _PRIVATE
 _HIDE = str.maketrans({"$": _DOLLAR} | dict.fromkeys(_PRIVATE, "\ufffd"))
 _SHOW = str.maketrans({"$": "", _DOLLAR: "$", _NOTE_OPEN: "", _NOTE_CLOSE: ""})
 _EQUATION = f"{_OPEN}(.*?){_MIDDLE}(.*?){_CLOSE}"
-_NOTE = f" ?{_NOTE_OPEN}(.*?){_NOTE_CLOSE}"
+_NOTE = f"(?s) ?{_NOTE_OPEN}(.*?){_NOTE_CLOSE}"
 
 
 class Math(str):
