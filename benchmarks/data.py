@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
@@ -105,7 +106,28 @@ def threshold():
     text = (
         f"moving a threshold: {took * 1000:.0f} ms, {took / baseline:.2f}× a bare read and product"
     )
-    report(text, took < 0.3)
+    report(text, took <= baseline)
 
 
-BENCHMARKS = pairs, mlxtend, threshold
+def findings_within(column, path):
+    data = read_transactions(path, "long", columns=["order", "item"], within=column)
+    limits = {"min_support": 10, "max_length": 2}
+    return data.findings(**limits), data.sieve(**limits), data.shuffled().findings(**limits)
+
+
+def groups():
+    """Reading, the findings, the whole sieve as the page shows it, and the shuffle."""
+    with orders(500_000) as path:
+        lines = pd.read_csv(path)
+        customers = np.random.default_rng(0).integers(4000, size=lines.order.max() + 1)
+        lines["day"] = lines.order * 300 // len(customers)
+        lines.assign(customer=customers[lines.order]).to_csv(path, index=False)
+        plain, _ = alone(partial(findings_within, None), path, 3)
+        report(f"500,000 lines to findings, without groups: {plain:.2f} s")
+        for column, many in ("day", 300), ("customer", 4000):
+            took, peak = alone(partial(findings_within, column), path, 3)
+            text = f"within {many:,} {column}s: {took:.2f} s, {took / plain:.1f}×, {peak:.2f} GB"
+            report(text, took <= 3 * plain and peak < 1)
+
+
+BENCHMARKS = pairs, mlxtend, threshold, groups

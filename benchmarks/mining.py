@@ -167,7 +167,7 @@ def shortlist():
 
     def in_the_library():
         data = read_transactions(GROCERIES)
-        return data.sieve(**limits), data.shuffled().sieve(**limits)
+        return data.findings(**limits), data.shuffled().findings(**limits)
 
     def on_the_page():
         connection = connect(server)
@@ -184,8 +184,8 @@ def shortlist():
     with running_app(stdout=subprocess.DEVNULL) as server:
         for job in in_the_library, on_the_page:
             took, where = median_seconds(job), job.__name__.replace("_", " ")
-            text = f"file to shortlist {where}, with a shuffle: {took:.2f} s, {took / theirs:.1f}×"
-            report(text, took <= 3 * theirs)
+            text = f"file to findings {where}, with a shuffle: {took:.2f} s, {took / theirs:.1f}×"
+            report(text, took <= 1.5 * theirs)
 
 
 BENCHMARKS = forecasts, forecast_ranges, forecast_memory, listing, shortlist
