@@ -1,5 +1,6 @@
 // Inputs, sliders and buttons change parameters of the address, and show what it holds.
-import { change, isBusy, page, parseChanges } from "./address.js";
+import { changesOf } from "./actions.js";
+import { change, isBusy, page } from "./address.js";
 import { enter, numberInUse } from "./entry.js";
 
 const TYPING_PAUSE = 180;
@@ -63,7 +64,7 @@ function entered(field) {
 document.addEventListener("input", ({ target }) => {
   if (!target.closest("main") || !(target.name || target.dataset.for)) return;
   const local = "local" in target.dataset;
-  const also = parseChanges(target.dataset.also);
+  const also = changesOf(target.dataset.also);
   if (target.type === "range") {
     const value = String(sliderScale(target).value(+target.value));
     change([...also, [target.dataset.for, value]], { local });
@@ -77,7 +78,7 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-set]");
-  if (button) change(parseChanges(button.dataset.set), { local: "local" in button.dataset });
+  if (button) change(changesOf(button.dataset.set), { local: "local" in button.dataset });
 });
 
 document.addEventListener("changed", showControls);

@@ -1,0 +1,31 @@
+// @ts-check
+// Buttons that say what to do. In data-set and data-also, "name:verb=argument" is worked out at the
+// click, so it builds on changes that the server has not answered yet.
+import { isBusy, page, parseChanges } from "./address.js";
+
+/** @typedef {[name: string, value: string | null][]} Changes */
+
+/** A parameter's latest text: as entered while an answer is due, and then as the server read it.
+ * @type {(name: string) => string} */
+export const latest = (name) => (isBusy() ? page.params : page.values).get(name) ?? "";
+
+/** @type {(text: string) => string[]} */
+const entries = (text) => text.split(",").filter(Boolean);
+
+/** A tab's script may add verbs of its own.
+ * @type {Record<string, (name: string, argument: string) => Changes>} */
+export const verbs = {
+  add: (name, added) => [[name, [...new Set(entries(`${latest(name)},${added}`))].join(",")]],
+  remove(name, removed) {
+    const kept = entries(latest(name)).filter((entry) => entry !== removed);
+    return [[name, kept.join(",")]];
+  },
+  toggle: (name, value) => [[name, latest(name) === value ? null : value]],
+};
+
+/** @type {(text: string | undefined) => Changes} */
+export const changesOf = (text) =>
+  parseChanges(text).flatMap(([target, argument]) => {
+    const [name, verb] = String(target).split(":");
+    return verb ? verbs[verb](name, argument ?? "") : [[name, argument]];
+  });
