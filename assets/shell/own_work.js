@@ -68,6 +68,7 @@ function noteChange() {
 
 document.addEventListener("arrived", noteArrival);
 document.addEventListener("changed", noteChange);
+// A button with data-keeps makes the visited counts the user's own.
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element) || !target.closest("[data-keeps]")) return;
   isVisiting = false;

@@ -80,3 +80,56 @@ def test_the_chart_answers_a_tap_and_the_page_fits_a_phone(phone):
     page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     phone.sees("small stones: confidence is 0.867, rank 1.", ".readout")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_buttons_and_typing_build_on_each_other_during_an_outage(user):
+    page = user.open("compare?tables=1_2_3_4_first&measures=lift")
+    page.context.set_offline(True)
+    page.fill("[data-piece=a]", "11")
+    user.click("d × 10")
+    user.click("New table")
+    expect(page.locator("[data-piece=a]")).to_have_value("25")
+    page.fill("[data-piece=b]", "7")
+    user.click("New table")
+    page.click("#remove-table")
+    page.locator("#table-name").press_sequentially("a ⇒ b c")
+    page.select_option("#field-chosen", "1")
+    expect(page.get_by_role("button", name="d × 10")).to_have_attribute("aria-pressed", "true")
+    page.fill("[data-piece=c]", "33")
+    page.context.set_offline(False)
+    expect(rows(user).locator("th")).to_have_text(
+        ["first 11, 2, 33, 4", "d × 10 11, 2, 33, 40", "a ⇒ b c 25, 7, 25, 25"]
+    )
+
+
+def test_the_last_table_can_be_removed_and_a_new_one_typed(user):
+    page = user.open("compare?tables=1_2_3_4")
+    page.click("#remove-table")
+    user.sees("There is no table to compare")
+    user.click("New table")
+    page.fill("[data-piece=d]", "9")
+    user.sees("25, 25, 25, 9", GRID)
+
+
+def test_a_changed_example_leaves_the_users_own_list_alone(user):
+    page = user.open("compare")
+    page.fill("#table-name", "mine")
+    user.sees("mine", GRID)
+    for choice in "Back to your own tables", "Keep these instead":
+        user.click("Han's six tables", "link")
+        user.sees("D6", GRID)
+        page.fill("[data-piece=a]", "77")
+        user.sees("77, 1000", GRID)
+        page.get_by_text(choice).click()
+        user.sees("mine" if "Back" in choice else "77, 1000", GRID)
+        expect(page.locator("#way-back")).to_be_hidden()
+    user.click("Theorem 2", "link")
+    user.click("Back to your own tables", "link")
+    user.sees("77, 1000", GRID)
+
+
+def test_a_lesson_hides_the_examples(user):
+    page = user.open("compare?lesson=choosing&step=3")
+    expect(page.locator("#comparisons")).to_be_hidden()
+    user.click("End lesson")
+    expect(page.locator("#comparisons")).to_be_visible()

@@ -9,6 +9,7 @@ from explorer.charts.numbers import number
 from explorer.core.curve.geometry import largest_support, reliable_range, sample_confidences
 from explorer.core.tables.significance import chi2_p_value
 from explorer.core.tables.table import cells_of, nearest_whole
+from tests.browser.fingers import tap_point
 
 IN_THE_BROWSER = """async (settings) => {
   const from = (name) => import(document.querySelector(`script[src$="/${name}"]`).src);
@@ -65,7 +66,7 @@ def test_a_drag_repaints_without_requests_or_history(user):
     peak = number(Curve(n=100, chi2=6, lift=float(lift)).peak.confidence, 3)
     assert float(lift) > 4
     user.sees(f"at confidence {peak}", "#curve-plot")
-    user.sees(peak, "#sentence")
+    user.sees(f"has lift {lift} ", "#sentence")
     page.mouse.up()
     user.has_in_address("lift", lift)
     assert (len(user.requests), page.evaluate("history.length")) == (requests, entries)
@@ -83,6 +84,7 @@ def test_exact_values_alpha_and_pins_survive_a_reload(user):
     user.type("lift", "25,5")
     user.sees("has lift 25.5")
     user.sees("Among 20,000,000 cases")
+    page.click("#levels summary")
     user.click("α = 0.01")
     user.sees("p = 0.01")
     user.type("alpha", "0.1%")
@@ -109,10 +111,10 @@ def test_impossible_and_bad_values_are_explained(user):
 def test_a_point_opens_its_table_and_back_returns(user):
     page = user.open("curve?lift=0.8")
     at = user.point_at("curve-plot", 0.6, 0.2)
-    user.sees("(confidence 0.6), and 20% of all have both")
+    user.sees("60% of bread cases have butter (confidence), against 75% overall; 20% have both")
     page.mouse.click(*at)
     user.has_in_address("conf", "0.6")
-    user.click("Open the nearest whole-count table", "link")
+    user.click("Open nearest table", "link")
     user.sees("disconfirms")
     assert [user.params[cell] for cell in "abcd"] == ["20", "55", "13", "12"]
     page.go_back()
@@ -139,6 +141,7 @@ def test_typing_and_pinning_need_no_server(user):
     user.type("n", "1.200")
     user.sees("could mean 1200 or 1.2000", "#problem-n")
     user.type("n", "1,200")
+    page.click("#levels summary")
     user.type("alpha", "5%")
     user.click("Pin this curve")
     user.has_in_address("pins", "1200_3.841459_2.5")
@@ -169,8 +172,9 @@ def test_a_shared_link_shows_the_same_axis(new_user):
     axis = "document.querySelector('.js-plotly-plot')._fullLayout.yaxis.range"
     page = lecturer.open("curve")
     lecturer.plot("curve-plot")
-    lecturer.type("n", "300")
-    lecturer.has_in_address("n", "300")
+    for _ in range(12):
+        page.get_by_role("slider", name=re.compile("^n")).press("ArrowRight")
+    lecturer.has_in_address("n", page.input_value("#field-n"))
     student.open(page.url.rpartition("/")[2])
     student.plot("curve-plot")
     assert student.page.evaluate(axis) == page.evaluate(axis) == [0, 0.1]
@@ -183,3 +187,51 @@ def test_extreme_values_show_no_raw_numbers(user):
             user.type(name, text)
         assert not re.search("NaN|Infinity|undefined|null|∞", page.inner_text("main")), values
     user.sees("too close to 0", "#problem-chi2")
+
+
+def test_a_typed_change_fits_the_axis_to_the_curve(user):
+    page = user.open("curve")
+    user.plot("curve-plot")
+    user.type("n", "400")  # the peak falls from 0.049 to 0.014
+    page.wait_for_function("document.querySelector('.js-plotly-plot').layout.yaxis.range[1] < 0.06")
+    user.has_in_address("top", None)
+
+
+def test_a_phone_shows_the_labelled_curve_with_its_sliders(phone):
+    page = phone.open("curve")
+    for words in "more evidence", "rising", "trade-off", "expected count ≤ 5", "no table":
+        phone.sees(words, "#curve-plot")
+    expect(page.locator("#curve-plot-legend li")).to_have_count(0)
+    for part in page.locator("#curve-plot, .sliders [type=range], header a, .tools > button").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.locator("header").bounding_box()["height"] < 48
+
+
+def test_a_tap_marks_a_point_of_a_pinned_curve(phone):
+    page = phone.open("curve?pins=50_6_2.5,400_6_2.5")
+    tap_point(phone, "curve-plot", "t => t.meta?.curve.n === 400", index=120)
+    phone.has_in_address("pin", "2")
+    page.reload()
+    phone.sees("The marked point of pinned curve 2", "#marked")
+    phone.plot("curve-plot")
+    x, y = page.evaluate(
+        """() => document.querySelector('.js-plotly-plot').data
+          .filter(t => t.marker?.symbol === 'star').flatMap(t => [...t.x, ...t.y])"""
+    )
+    assert y == approx(Curve(n=400, chi2=6, lift=2.5).support(x))
+    phone.click("Unpin n = 50")
+    phone.sees("The marked point of pinned curve 1", "#marked")
+    phone.click("Unpin n = 400")
+    phone.sees("The peak:", "#marked")
+
+
+def test_the_menu_works_by_keyboard(user):
+    page = user.open("curve")
+    page.press("#menu-button", "Enter")
+    page.keyboard.press("Escape")
+    expect(page.locator("#menu")).to_be_hidden()
+    for key in "Enter", "Tab", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator("dialog .qr")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#menu-button")).to_be_focused()

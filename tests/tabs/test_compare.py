@@ -1,3 +1,5 @@
+import math
+import re
 from fractions import Fraction
 from urllib.parse import quote
 
@@ -69,6 +71,22 @@ def test_a_value_beyond_floats_is_exported_as_it_is():
     assert Fraction(value) / 2**2000 == pytest.approx(1)
 
 
+def test_the_imbalance_ratio_is_shown_and_not_ranked():
+    query = "tables=10000_1000_1000_100,1000_100_10000_100000&measures=kulczynski,imbalance"
+    assert "disagree" not in text(query, "compare")
+    found = data(view_at(query))
+    assert found["imbalance"][1] == pytest.approx(0.89, abs=0.005)  # Han's D5
+    assert all(map(math.isnan, found["imbalance_rank"]))
+    assert "undefined" not in text(query, "compare")
+    assert "Add a measure of strength" in text("measures=imbalance", "compare")
+
+
+def test_a_counterexample_opens_in_table_with_its_measure():
+    page = markup("tables=1_25_0_26,1_0_25_26&measures=M.nicod&breaks=ex1", "compare")
+    link = re.search(r'id="open-in-table" href="(.*?)"', page)[1]
+    assert "measure=M" in link and "normalization=nicod" in link
+
+
 def test_a_surprising_reading_is_warned_of():
     assert 'class="warning"' in markup("measures=formula&formula=a/n log(a)", "compare")
     assert 'class="warning"' not in markup("measures=formula&formula=(a/n) log(a)", "compare")
@@ -110,7 +128,7 @@ def test_the_caption_has_the_tables_and_the_formula():
 
 def test_the_snippet_prints_the_values_and_ranks_of_the_page(capsys):
     view = view_at(
-        "tables=20_55_40/3_35/3_it's,nulls,4_1_2_1&pooled=1&measures=lift,D.nicod,formula"
+        "tables=20_55_40/3_35/3_it's,nulls,4_1_2_1&pooled=1&measures=lift,D.nicod,imbalance,formula"
         f"&formula={quote('w @Z + (1-w) @S')}&parameters=w_0.8"
     )
     exec(view.python(), {})

@@ -15,6 +15,11 @@ BOTH = [Table(a=8123, b=424, c=83, d=1370), Table(a=61, b=4, c=2483, d=7452)]
         'Survey of 2024\n\nname,A,B,C,D\nE 1,"8,123",424,83,1370\nE 2,61,4,2483,7452',
         "rule;f11;f10;f01;f00;n\nE 1;8123;83;424;1370;10000\nE 2;61;2483;4;7452,0;10000",
         "f₁₁\tf₁₀\tf₀₁\tf₀₀\nE 1\t8123\t83\t424\t1370\nE 2\t61\t2483\t4\t7452",
+        "rule,both,premise only,conclusion only,neither\nE 1,8123,83,424,1370\nE 2,61,2483,4,7452",
+        "Both  Premise only  Conclusion only  Neither\nE 1 8123 83 424 1370\nE 2 61 2483 4 7452",
+        "\tNeither (d)\tonly_consequent\tLHS-only\tBoth\nE 1\t1370\t424\t83\t8123\n"
+        "E 2\t7452\t4\t2483\t61",
+        ";E 1;E 2\nboth;8123;61\npremise only;83;2483\nconclusion only;424;4\nneither;1370;7452",
         "TP,FP,FN,TN,model\n8123,83,424,1370,E 1\n61,2483,4,7452,E 2",
         "| t | a | b | c | d |\n|--|--|--|--|--|\n| E 1 | 8123 | 424 | 83 | 1370 |\n"
         "| E 2 | 61 | 4 | 2483 | 7452 |",
@@ -34,6 +39,7 @@ def test_named_tables_as_people_paste_them(text):
     [
         "8123 424 83 1370\n61  4  2483  7452",
         "(8123, 424, 83, 1370)\n(61, 4, 2483, 7452),",
+        "A survey of our shops\n8123 424 83 1370\n61 4 2483 7452",
         "8,123 424 83 1,370\n61 4 2,483 7,452",
         "8123\t83\t8206\n424\t1370\t1794\n8547\t1453\t10000\n61\t2483\t2544\n4\t7452\t7456",
     ],
@@ -57,6 +63,8 @@ def test_tables_may_be_named_by_letters():
         ("x\t1.200\t2\t3\t4", "could mean 1200"),
         ("x,1,-2,3,4", "In “x”, b must be a number from 0"),
         ("a,b,c,d\n1,2,3", "d must be a number"),
+        ("both,tea only,jam only,neither\n1,2,3,4", "“tea only”, “jam only” do not say"),
+        ("1,2,3,4\n" * 101, "Paste at most 100"),
         ("1\t2", "lacks its second line"),
     ],
 )

@@ -1,12 +1,13 @@
 // The curve tab: its sentence, pins and point follow the sliders without the server.
+import { verbs } from "../../shell/actions.js";
 import { change, page } from "../../shell/address.js";
 import { showSlider } from "../../shell/controls.js";
-import { criticalValue, Curve, pValue, whyNoCurve } from "../../math/curve_math.js";
-import { plotCurve, resetAxis, setting } from "./curve_plot.js";
+import { criticalValue, Curve, whyNoCurve } from "../../math/curve_math.js";
+import { plotCurve, refitAxis, resetAxis, setting } from "./curve_plot.js";
 import { markedTable, rangesSentence, sentence } from "./curve_sentences.js";
 import { numberInUse } from "../../shell/entry.js";
-import { escapeHtml, morph } from "../../shell/markup.js";
-import { cellsText, nearestWhole, number, pEquals, tableQuery } from "../../math/numbers.js";
+import { morph } from "../../shell/markup.js";
+import { cellsText, nearestWhole, number, tableQuery } from "../../math/numbers.js";
 import { readers } from "../../plots/pointing.js";
 
 function current() {
@@ -16,8 +17,10 @@ function current() {
   const pinned = (page.values.get("pins") ?? "").split(",").filter(Boolean);
   const pins = pinned.map((pin) => new Curve(...pin.split("_").map(Number)));
   const asked = numberInUse("conf");
-  const point = curve && asked !== null && hasTable(curve, asked) ? asked : null;
-  return { numbers, problem, curve, pinned, pins, asked, point };
+  // The marked point may lie on a pinned curve.
+  const host = pins[page.values.get("pin") - 1] ?? curve;
+  const point = host && asked !== null && hasTable(host, asked) ? asked : null;
+  return { numbers, problem, curve, pinned, pins, asked, host, point };
 }
 
 function hasTable({ feasible: [low, high], lift }, confidence) {
@@ -40,21 +43,21 @@ function fitSlider({ feasible: [low, high], peak, lift }) {
   showSlider(slider);
 }
 
-function showPoint({ curve, asked, point }) {
+function showPoint({ curve, host, asked, point }) {
   const missing = '<p role="alert" class="problem">No table on this curve has that confidence.</p>';
-  if (!curve) return fill("point", "");
-  const confidence = point ?? curve.peak.confidence;
-  const title = point === null ? "The peak" : "The marked point";
-  fill("point", asked === point ? markedTable(title, curve, confidence, names()) : missing);
-  fitSlider(curve);
+  if (!host) return fill("point", "");
+  const confidence = point ?? host.peak.confidence;
+  const where = host === curve ? "" : ` of pinned curve ${page.values.get("pin")}`;
+  const title = (point === null ? "The peak" : "The marked point") + where;
+  fill("point", asked === point ? markedTable(title, host, confidence, names()) : missing);
+  fitSlider(host);
 }
 
 function showPins({ curve, numbers, pinned, pins }) {
   const rows = pins.map((pin, index) => {
-    const others = encodeURIComponent(pinned.filter((_, i) => i !== index).join(","));
-    const values = `n=${pin.n}&chi2=${pin.chi2}&lift=${pin.lift}&alpha=`;
+    const values = `n=${pin.n}&chi2=${pin.chi2}&lift=${pin.lift}&alpha=&pin=`;
     return `<p class="pin"><button data-local data-set="${values}">${index + 1}: ${setting(pin)}</button>
-      <button data-local data-set="pins=${others}" aria-label="Unpin ${setting(pin)}">✕</button></p>`;
+      <button data-local data-set="pins:unpin=${index}" aria-label="Unpin ${setting(pin)}">✕</button></p>`;
   });
   const button = document.getElementById("pin");
   const full = pins.length >= button.dataset.most;
@@ -65,7 +68,6 @@ function showPins({ curve, numbers, pinned, pins }) {
 function showReadouts() {
   if (page.tab !== "curve" || !document.getElementById("pin")) return;
   const state = current();
-  fill("p", escapeHtml(pEquals(pValue(state.numbers[1]))));
   fill("impossible", state.problem && `<p role="alert" class="problem">${state.problem}</p>`);
   fill("sentence", state.curve ? sentence(state.curve, names()) : "No curve has these values.");
   fill("ranges", state.curve ? rangesSentence(state.curve) : "");
@@ -75,8 +77,9 @@ function showReadouts() {
 
 export function curveFigure() {
   if (page.tab !== "curve") return null;
-  const { curve, pins, point } = current();
-  return plotCurve(curve, pins, point, page.values.get("log") === "1");
+  const { curve, pins, host, point } = current();
+  const marked = point === null ? null : { curve: host, confidence: point };
+  return plotCurve(curve, pins, marked, page.values.get("log") === "1");
 }
 
 function roundConfidence(curve, x) {
@@ -89,13 +92,15 @@ readers["curve-plot"] = {
     const x = roundConfidence(meta.curve, sampled);
     if (!hasTable(meta.curve, x)) return null;
     const cells = meta.curve.cells(x);
-    const isPinned = setting(meta.curve) !== setting(current().curve ?? {});
+    const { curve, pins } = current();
+    const isPinned = setting(meta.curve) !== setting(curve ?? {});
+    const pin = isPinned ? String(pins.map(setting).indexOf(setting(meta.curve)) + 1) : null;
     const title = isPinned ? "On a pinned curve" : "This point";
     fill("point", markedTable(title, meta.curve, x, names()));
     return {
       text: `Confidence ${number(x, 3)}: ${cellsText(cells, 3)}.`,
       link: `table?${tableQuery(nearestWhole(cells))}`,
-      choose: () => isPinned || change([["conf", String(x)]], { local: true }),
+      choose: () => change(Object.entries({ conf: String(x), pin }), { local: true }),
     };
   },
   leave: () => showPoint(current()),
@@ -106,6 +111,21 @@ document.addEventListener("click", ({ target }) => {
   const { numbers, pinned } = current();
   change([["pins", [...pinned, numbers.join("_")].join(",")]], { local: true });
 });
+verbs.unpin = (_, place) => {
+  const pins = current().pinned.filter((_, index) => index !== +place);
+  const pin = +page.values.get("pin");
+  if (pin === +place + 1) return Object.entries({ pins: pins.join(",") || null, pin: null, conf: null });
+  const renumbered = pin > +place ? pin - 1 : pin;
+  return Object.entries({ pins: pins.join(",") || null, pin: renumbered ? `${renumbered}` : null });
+};
+
+// Only a drag holds the axis still. These run before controls.js redraws.
+function refitUnlessDragged({ type, target }) {
+  const refitting = type === "input" ? "#controls [data-limits]" : "#controls [data-set]";
+  if (page.tab === "curve" && target.closest(refitting)) refitAxis();
+}
+document.addEventListener("input", refitUnlessDragged, { capture: true });
+document.addEventListener("click", refitUnlessDragged, { capture: true });
 document.addEventListener("arrived", resetAxis);
 document.addEventListener("received", () => {
   if (page.tab === "curve" && page.params.get("alpha")) {
@@ -115,7 +135,9 @@ document.addEventListener("received", () => {
 // controls.js, imported above, has already checked the entry.
 document.addEventListener("input", ({ target }) => {
   const alpha = page.tab === "curve" && target.name === "alpha" && numberInUse("alpha");
-  if (alpha) change([["chi2", String(+criticalValue(alpha).toPrecision(7))]], { local: true });
+  if (!alpha) return;
+  refitAxis();
+  change([["chi2", String(+criticalValue(alpha).toPrecision(7))]], { local: true });
 });
 document.addEventListener("changed", showReadouts);
 document.addEventListener("rendered", showReadouts);

@@ -1,5 +1,6 @@
 // The curve tab's figure.
 import { page } from "../../shell/address.js";
+import { labelTrace } from "./curve_labels.js";
 import { number, roundUp } from "../../math/numbers.js";
 
 const PIN_STYLES = [
@@ -13,6 +14,7 @@ const PIN_STYLES = [
 let top = 0;
 
 export const resetAxis = () => (top = +page.values.get("top"));
+export const refitAxis = () => (top = 0);
 export const setting = ({ n, chi2, lift }) =>
   `n = ${number(n)}, χ² = ${number(chi2, 6)}, lift = ${number(lift, 6)}`;
 
@@ -33,7 +35,7 @@ function dot(x, y, symbol, size) {
 
 const hoverable = (trace, curve) => ({ ...trace, hoverinfo: "none", meta: { curve } });
 
-// The axis holds still until the curve nearly leaves it, so that one sees the curve move.
+// During a drag the axis holds still until the curve nearly leaves it, so that one sees the curve move.
 function axes(curves, log) {
   const peaks = curves.map((curve) => curve.peak);
   const highest = Math.max(...peaks.map((peak) => peak.support));
@@ -61,6 +63,15 @@ function axes(curves, log) {
   };
 }
 
+// The confidences at which an expected count is 5 or less.
+function doubtfulRanges({ feasible: [low, high], reliable }) {
+  if (!reliable) return [[low, high]];
+  return [
+    [reliable[1], high],
+    [low, reliable[0]],
+  ];
+}
+
 function curveTraces(curve) {
   const [low, high] = curve.feasible;
   const { confidence } = curve.peak;
@@ -70,20 +81,32 @@ function curveTraces(curve) {
     x: [...border.x, ...back],
     y: [...border.y, ...back.map((at) => curve.largestSupport(at))],
   };
-  const doubtful = curve.reliable
-    ? [stretch(curve, low, curve.reliable[0]), stretch(curve, curve.reliable[1], high)]
-    : [border];
+  const doubtful = doubtfulRanges(curve).map((ends) => stretch(curve, ...ends));
   const band = {
     x: doubtful.flatMap(({ x }) => [...x, null]),
     y: doubtful.flatMap(({ y }) => [...y, null]),
   };
-  const above = line(area, `more evidence (χ² > ${number(curve.chi2)})`, "green", "solid", 0);
   return [
-    { ...above, fill: "toself", fillcolor: "var(--wash)" },
-    line(band, "expected count ≤ 5", "band", "solid", 13),
-    hoverable(line(stretch(curve, low, confidence), "rising side", "blue"), curve),
-    hoverable(line(stretch(curve, confidence, high), "trade-off side", "orange", "dash"), curve),
-    line(stretch(curve, 0, low), low ? "no table exists" : "", "muted", "dot", 2),
+    { ...line(area, "", "green", "solid", 0), fill: "toself", fillcolor: "var(--wash)" },
+    line(band, "", "band", "solid", 13),
+    hoverable(line(stretch(curve, low, confidence), "", "blue"), curve),
+    hoverable(line(stretch(curve, confidence, high), "", "orange", "dash"), curve),
+    line(stretch(curve, 0, low), "", "muted", "dot", 2),
+  ];
+}
+
+function curveLabels(curve) {
+  const [low, high] = curve.feasible;
+  const { confidence } = curve.peak;
+  const height = (at) => curve.support(at);
+  const ceiling = (at) => curve.largestSupport(at);
+  const band = { text: "band: expected count ≤ 5", color: "muted", height };
+  return [
+    { text: "more evidence", color: "good", between: [low, high], height, ceiling },
+    { text: "rising", color: "blue", between: [low, confidence], height },
+    { text: "trade-off", color: "orange", between: [confidence, high], height },
+    ...doubtfulRanges(curve).map((between) => ({ ...band, between })),
+    { text: "no table", color: "muted", between: [0, low], height },
   ];
 }
 
@@ -109,9 +132,12 @@ export function plotCurve(curve, pins, point, log) {
     const label = { mode: "text", text: `${index + 1}`, textposition: "bottom center" };
     return [hoverable(trace, pin), { ...dot(pin.peak.confidence, pin.peak.support), ...label }];
   });
-  if (curve) data.unshift(...curveTraces(curve));
-  if (point !== null)
-    data.push({ ...dot(point, curve.support(point), "star", 16), name: "marked point" });
-  if (curve) data.push(peakTrace(curve, log, layout.xaxis.range));
+  if (point) data.push(dot(point.confidence, point.curve.support(point.confidence), "star", 16));
+  if (curve) {
+    data.unshift(...curveTraces(curve));
+    data.push(peakTrace(curve, log, layout.xaxis.range));
+    const notes = data.filter((trace) => trace.text);
+    data.push(labelTrace(curveLabels(curve), [curve, ...pins], notes, layout));
+  }
   return { data, layout: { ...layout, hoverdistance: -1 } };
 }

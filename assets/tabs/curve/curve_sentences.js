@@ -21,14 +21,11 @@ function roughly(count) {
 }
 
 /** @type {(curve: any, names: Names) => string} */
-export function sentence({ n, chi2, lift, peak }, names) {
+export function sentence({ n, chi2, lift }, names) {
   const [premise, , conclusion] = names.map(escapeHtml);
-  return `A rule such as <b>${premise} ⇒ ${conclusion}</b> has lift ${number(lift, 6)} if cases with
-    ${premise} have ${conclusion} ${number(lift, 6)} times as often as all cases do.
-    Among ${number(n)} cases, every rule on this curve has that lift and <b>the same evidence</b>,
-    <span class="whole">χ² = ${number(chi2)} (${escapeHtml(pEquals(pValue(chi2)))})</span>.
-    Rules above it have more. Its peak is at support <b>${number(peak.support, 3)}</b> and
-    confidence <b>${number(peak.confidence, 3)}</b>.`;
+  return `Among ${number(n)} cases, every rule on this curve, such as
+    <b>${premise} ⇒ ${conclusion}</b>, has lift ${number(lift, 6)} and <b>the same evidence</b>:
+    <span class="whole">χ² = ${number(chi2)} (${escapeHtml(pEquals(pValue(chi2)))})</span>.`;
 }
 
 /** @type {(curve: any) => string} */
@@ -41,7 +38,8 @@ export function rangesSentence({ peak, feasible, reliable }) {
     : "All of them have an expected count of 5 or less, so check a rule with Fisher's test.";
   return `The peak is at conf* = ${number(peak.confidence, 3)}, supp* = ${number(peak.support, 3)}.
     Left of it, support and confidence rise together; right of it, more confidence needs less
-    support. Tables exist at confidences ${between(feasible)}. ${advice}`;
+    support. Tables exist at confidences ${between(feasible)}, and rules in the shaded area have
+    more evidence. The yellow band marks expected counts of 5 or less. ${advice}`;
 }
 
 /** @type {(title: string, curve: any, confidence: number, names: Names) => string} */
@@ -52,10 +50,10 @@ export function markedTable(title, curve, confidence, names) {
   const support = curve.support(confidence);
   const rule = new URLSearchParams({ premise: names[0], conclusion: names[2] });
   const address = escapeHtml(`table?${tableQuery(nearestWhole(cells))}&${rule}`);
-  const link = `<p><a href="${address}">Open the nearest whole-count table</a></p>`;
+  const link = `<p><a href="${address}">Open nearest table</a></p>`;
   return `<div class="mosaic">${mosaic(cells, names, roughly)}</div>
-    <p><b>${title}:</b> ${percent(confidence)} of the cases with ${premise} have ${conclusion}
-    (confidence ${number(confidence, 3)}), and ${percent(support)} of all have both
-    (support ${number(support, 3)}). <span class="hint">${counts.join(", ")}</span></p>
+    <p><b>${title}:</b> ${percent(confidence)} of ${premise} cases have ${conclusion} (confidence),
+    against ${percent(confidence / curve.lift)} overall; ${percent(support)} have both (support).
+    <span class="hint">${counts.join(", ")}</span></p>
     ${document.documentElement.classList.contains("standalone") ? "" : link}`;
 }

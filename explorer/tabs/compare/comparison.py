@@ -30,7 +30,7 @@ class ComparedTable:
 
 class Score(NamedTuple):
     value: exact.Shown
-    rank: int | None
+    rank: int | None  # None where the value is undefined, or the measure is not a strength
     move: str  # for a variant: "up", "down", "same", or "unknown" where one has no value
 
 
@@ -60,8 +60,13 @@ class Comparison:
         return [measure_form for measure_form, x, y in scored if _move(y.rank, x.rank) == "up"]
 
     @property
+    def ranked(self) -> dict[int, MeasureForm]:
+        """The measures whose higher value means a stronger rule, by column."""
+        return {i: form for i, form in enumerate(self.measure_forms) if form.measure.is_strength}
+
+    @property
     def has_gaps(self) -> bool:
-        return any(score.rank is None for scores in self.scores for score in scores)
+        return any(score.value != score.value for scores in self.scores for score in scores)
 
 
 def compared(state: CompareState) -> Comparison:
@@ -78,7 +83,7 @@ def compared(state: CompareState) -> Comparison:
         [
             Score(
                 measure_form.extended_value(row.table),
-                ranks[place],
+                ranks[place] if measure_form.measure.is_strength else None,
                 _move(ranks[row.original], ranks[place]) if row.variation else "",
             )
             for measure_form, ranks in zip(measure_forms, rankings, strict=True)
@@ -89,7 +94,11 @@ def compared(state: CompareState) -> Comparison:
     if state.breaks and measure_forms:
         is_shown = is_counterexample(state.breaks, measure_forms[0], listed)
         breach = Breach(PROPERTIES[state.breaks], measure_forms[0], is_shown)
-    found = dispute(rankings) if measure_forms else None
+    found = (
+        dispute([[score.rank for score in column] for column in zip(*scores, strict=True)])
+        if rows and measure_forms
+        else None
+    )
     return Comparison(measure_forms, rows, scores, found, reversal, breach, state.fractions)
 
 

@@ -8,6 +8,7 @@ from explorer.charts.exportables import Column, Exportable, Figure, Sheet
 from explorer.charts.marks import DASHES, SERIES, SHAPES, Axis, Chart, Line, Mark, Points
 from explorer.charts.mathtext import Math, formula, literal
 from explorer.charts.numbers import measure_value
+from explorer.core.errors import InputError
 from explorer.core.formulas.catalogue import python_source
 from explorer.core.measures.normalization import RAW
 from explorer.core.tables.table import cells_of
@@ -26,24 +27,26 @@ def _short_name(row: ComparedTable) -> str:
 
 
 def rank_chart(shown: Comparison) -> Chart:
+    if not shown.ranked:
+        raise InputError("None of these measures ranks tables. Add one that does, such as lift.")
     marks: list[Mark] = []
-    x = list(range(len(shown.measure_forms)))
+    x = list(range(len(shown.ranked)))
     for place, (row, scores) in enumerate(zip(shown.rows, shown.scores, strict=True)):
         # Colour, dash and shape repeat at different periods, so no line relies on colour alone.
         color, dash = SERIES[place % len(SERIES)], DASHES[place % len(DASHES)]
         shape = SHAPES[(place + place // len(SHAPES)) % len(SHAPES)]
-        ranks = [score.rank or math.nan for score in scores]
+        ranks = [scores[column].rank or math.nan for column in shown.ranked]
         targets = [
             (
                 f"{row.name}: {measure_form.name} is "
-                f"{measure_value(score.value, shown.fractions)}, rank {score.rank}.",
+                f"{measure_value(scores[i].value, shown.fractions)}, rank {scores[i].rank}.",
                 f"?chosen={row.number or ''}",
             )
-            for measure_form, score in zip(shown.measure_forms, scores, strict=True)
+            for i, measure_form in shown.ranked.items()
         ]
         marks.append(Line(x, ranks, color=color, dash=dash, end_label=_short_name(row)))
         marks.append(Points(x, ranks, color=color, shape=shape, size=0.9, targets=targets))
-    names = [label(measure_form) for measure_form in shown.measure_forms]
+    names = [label(measure_form) for measure_form in shown.ranked.values()]
     across = Axis("", -0.3, len(x) - 0.9, names=names)
     return Chart(across, Axis("Rank", len(shown.rows) + 0.4, 0.6, whole=True), marks)
 
@@ -52,6 +55,8 @@ def _caption(opening: str, shown: Comparison) -> Math:
     text = opening
     if not shown.rows[-1].number:
         text += " Pooled is the sum of the tables, without their variants."
+    if unranked := [label(form) for form in shown.measure_forms if not form.measure.is_strength]:
+        text += f" Not ranked, as a higher value is not a stronger rule: {', '.join(unranked)}."
     if shown.reversal:
         text += " It reverses the direction that all of them share."
     if shown.breach and shown.breach.is_shown:
@@ -123,14 +128,16 @@ def snippet(shown: Comparison) -> str:
     lines += ["]", "measures = ["]
     for measure_form, source in zip(shown.measure_forms, sources, strict=True):
         form = None if measure_form.form == RAW else measure_form.form
-        lines.append(f"    ({measure_form.name!r}, {source}, {form!r}),")
+        is_ranked = measure_form.measure.is_strength
+        lines.append(f"    ({measure_form.name!r}, {source}, {form!r}, {is_ranked}),")
     lines.append("]")
     if any(abs(score.value) == math.inf for scores in shown.scores for score in scores):
         lines.append("# confirmation gives nan for x/0, which the page shows and ranks as ±∞.")
     return "\n".join(lines) + (
-        "\nfor title, measure, form in measures:\n"
+        "\nfor title, measure, form, is_ranked in measures:\n"
         "    values = [confirmation(table, measure, form) for _, table in tables]\n"
         "    for (name, _), value in zip(tables, values):\n"
-        "        rank = 1 + sum(other > value for other in values) if value == value else None\n"
+        "        has_rank = is_ranked and value == value\n"
+        "        rank = 1 + sum(other > value for other in values) if has_rank else None\n"
         '        print(title, name, float(value), rank, sep="\\t")\n'
     )

@@ -4,20 +4,28 @@ import csv
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from explorer.core.errors import InputError
 from explorer.core.numerals import is_number, read_number
-from explorer.tabs.compare.state import LONGEST_NAME, ListedTable
+from explorer.tabs.compare.state import LONGEST_NAME, MAX_TABLES, ListedTable
 
 _SEPARATORS = "\t;|, "
 # Tan's f₁₀ and a confusion matrix's false positives are premise without conclusion, our c.
 _HEADINGS = {
-    "a": ("a", "f11", "n11", "tp"),
-    "b": ("b", "f01", "n01", "fn"),
-    "c": ("c", "f10", "n10", "fp"),
-    "d": ("d", "f00", "n00", "tn"),
+    "a": "a|f11|n11|tp|true positives?|both",
+    "b": "b|f01|n01|fn|false negatives?|{conclusion} (only|alone)|only {conclusion}",
+    "c": "c|f10|n10|fp|false positives?|{premise} (only|alone)|only {premise}",
+    "d": "d|f00|n00|tn|true negatives?|neither|none",
 }
-_LETTERS = {heading: letter for letter, headings in _HEADINGS.items() for heading in headings}
+_SIDES = {
+    "premise": "(premise|antecedent|lhs|evidence)",
+    "conclusion": "(conclusion|consequent|rhs|hypothesis)",
+}
+_PATTERNS = {
+    letter: words.format(**_SIDES).replace(" ", "[ _-]*") for letter, words in _HEADINGS.items()
+}
+_ANY_HEADING = re.compile(rf"\b({'|'.join(_PATTERNS.values())})\b", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|all|Σ):?", re.IGNORECASE)
 _HOW = "Give each table a line with a name and the counts a, b, c and d."
 
@@ -34,10 +42,14 @@ def pasted_tables(text: str) -> list[ListedTable]:
             )
     if not tables:
         raise InputError(f"There are no counts in this text. {_HOW}")
+    if len(tables) > MAX_TABLES:
+        raise InputError(f"These are {len(tables)} tables. Paste at most {MAX_TABLES}.")
     return tables
 
 
 def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
+    if separator == " ":  # a heading of two words must stay one cell
+        lines = [_ANY_HEADING.sub(lambda m: m[0].replace(" ", "-"), line) for line in lines]
     rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
     return [[_without_brackets(cell.strip()) for cell in row] for row in rows]
 
@@ -54,7 +66,10 @@ def _separator_score(rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _letter(cell: str) -> str:
-    return _LETTERS.get(unicodedata.normalize("NFKC", cell).lower().replace("_", ""), "")
+    """The count that a heading such as f₁₀, “Premise only” or “both (a)” names, or "" if none."""
+    words = unicodedata.normalize("NFKC", cell).lower().replace("_", "")
+    words = re.sub(r"(?<=.)\(.*\)$", "", words).strip(" :")
+    return next((key for key, pattern in _PATTERNS.items() if re.fullmatch(pattern, words)), "")
 
 
 def _numbers(row: Sequence[str]) -> list[str]:
@@ -80,7 +95,21 @@ def _tables(rows: list[list[str]]) -> list[ListedTable]:
         names = [["", *row][-width:] for row in filled[: filled.index(lettered[0])][-1:]]
         headings, *body = map(list, zip(*names, *lettered, strict=False))
         return _under_headings(headings, body)
+    _refuse_unknown_headings(filled)
     return _without_headings(rows)
+
+
+def _refuse_unknown_headings(rows: list[list[str]]) -> None:
+    """Headings such as “tea only” may give any order, so a, b, c, d would be a guess."""
+    for above, row in pairwise(rows):
+        headings = [cell for cell in above if cell]
+        if len(_numbers(row)) == 4 <= len(headings) <= len(row) and not _numbers(above):
+            unknown = ", ".join(f"“{cell:.30}”" for cell in headings[-4:] if not _letter(cell))
+            raise InputError(
+                f"The headings {unknown or 'above the counts'} do not say which count is which. "
+                "Write “both”, “premise only”, “conclusion only” and “neither”, or delete that "
+                "line to read the counts as a, b, c and d."
+            )
 
 
 def _under_headings(headings: list[str], rows: list[list[str]]) -> list[ListedTable]:

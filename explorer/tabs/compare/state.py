@@ -17,7 +17,7 @@ from explorer.tabs.measure_choice import MeasureList, TwoFormulas, list_params
 MAX_TABLES = 100
 LONGEST_NAME = 200
 LONGEST_PASTE = 20_000
-_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "_": "%5F"})  # the browser uses the same
+_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "_": "%5F"})  # as in table_list.js
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,11 @@ class CompareState(TwoFormulas):
     breaks: str = param(Choice("Property", _PROPERTY_NAMES), "")
     chosen: int = param(Number("Table to edit", 1, MAX_TABLES, whole=True), 1)
     paste: str = param(Pasted("Pasted tables"), "")
+
+    @property
+    def edited(self) -> ListedTable | None:
+        """The table in the editor. A number past the end of the list chooses the last."""
+        return self.tables[: self.chosen][-1] if self.tables else None
 
 
 def compare_state(

@@ -5,13 +5,16 @@ from explorer.charts.marks import Chart
 from explorer.core.errors import InputError
 from explorer.core.formulas.catalogue import TYPED
 from explorer.core.lazy import lazy
+from explorer.core.measures.comparison import VARIATIONS
 from explorer.tabs.base import View
 from explorer.tabs.chooser import formula_box, list_options, sliders
-from explorer.tabs.compare import editing, exports
+from explorer.tabs.compare import exports
 from explorer.tabs.compare.comparison import Comparison, compared
+from explorer.tabs.compare.pasting import pasted_tables
 from explorer.tabs.compare.presets import PRESETS
-from explorer.tabs.compare.state import CompareState
+from explorer.tabs.compare.state import MAX_TABLES, TABLES, CompareState, ListedTable
 from explorer.tabs.measure_choice import SECOND_TYPED
+from explorer.tabs.table.state import table_link
 
 _PRESET_LINKS = {name: preset.state.link for name, preset in PRESETS.items()}
 
@@ -39,16 +42,41 @@ class CompareView(View[CompareState]):
             "options": list_options(),
             "boxes": [formula_box(state, key, key in keys) for key in (TYPED, SECOND_TYPED)],
             "sliders": [sliders(first, state.parameters), sliders(second, state.parameters2)],
-            "editor": editing.table_editor(state),
-            "new_table": editing.new_table(state),
-            "pasted": editing.paste_preview(state),
+            "variations": VARIATIONS,
+            "most_tables": MAX_TABLES,
+            "table_link": self._table_link(),
+            **self._pasted(),
             "presets": _PRESET_LINKS,
             "source": next(sources, ""),
         }
 
+    def _table_link(self) -> str:
+        """The edited table in the Table tab, with the measures that it is compared by here."""
+        edited, measure_forms = self.state.edited, self.comparison.measure_forms
+        if not (edited and edited.table):
+            return ""
+        if measure_forms and (self.state.breaks or len(measure_forms) == 1):
+            return table_link(edited.table, measure_forms[0])
+        return table_link(edited.table)
+
+    def _pasted(self) -> dict[str, object]:
+        tables: list[ListedTable] = []
+        problem = ""
+        try:
+            tables = pasted_tables(self.state.paste) if self.state.paste.strip() else []
+        except InputError as error:
+            problem = str(error)
+        rows = sum(1 + len(table.variations) for table in self.state.tables)
+        return {
+            "pasted": tables,
+            "paste_problem": problem,
+            "pasted_text": TABLES.write(tables),
+            "has_room": rows + len(tables) <= MAX_TABLES,
+        }
+
     @property
     def _has_chart(self) -> bool:
-        return len(self.comparison.rows) > 1 and len(self.comparison.measure_forms) > 1
+        return len(self.comparison.rows) > 1 and len(self.comparison.ranked) > 1
 
     def plots(self) -> list[Chart]:
         return [exports.rank_chart(self.comparison)] if self._has_chart else []

@@ -55,6 +55,7 @@ class CurveState(State):
     lift: float = param(LIFT, 2.5, always=True)
     pins: tuple[Curve, ...] = param(Pins("Pinned curves"), ())
     conf: float | None = param(Number("Confidence of the point", 0, 1, optional=True), None)
+    pin: int = param(Number("Pinned curve of the point", 0, MAX_PINS, whole=True), 0)
     log: bool = param(Flag("Logarithmic axes"), False)
     top: float | None = param(Number("Top of the support axis", 0, 100, optional=True), None)
     premise: str = param(Text("Premise"), "")

@@ -43,12 +43,19 @@ class CurveView(View[CurveState]):
         return Curve(n=self.state.n, chi2=self.state.chi2, lift=self.state.lift)
 
     @property
+    def _marked_curve(self) -> Curve:
+        """The curve that holds the marked point, which may be a pinned one."""
+        curves = self.curve, *self.state.pins
+        return curves[self.state.pin] if self.state.pin < len(curves) else self.curve
+
+    @property
     def marked(self) -> float | None:
         """The confidence of the marked point, if a table exists there."""
-        confidence, (low, high) = self.state.conf, self.curve.feasible
+        curve = self._marked_curve
+        confidence, (low, high) = self.state.conf, curve.feasible
         if confidence is None:
             return None
-        exists = low < confidence < high if self.curve.lift < 1 else confidence >= low * (1 - 1e-9)
+        exists = low < confidence < high if curve.lift < 1 else confidence >= low * (1 - 1e-9)
         return confidence if exists else None
 
     def content(self) -> dict[str, object]:
@@ -89,8 +96,8 @@ class CurveView(View[CurveState]):
         for curve in (*self.state.pins, self.curve):
             lines.append(f"curve = Curve(n={curve.n}, chi2={curve.chi2}, lift={curve.lift})")
             lines.append("print(curve.peak, curve.feasible)")
-        if self.marked is not None:
-            lines.append(f"print(curve.support({self.marked}))")
+            if curve is self._marked_curve and self.marked is not None:
+                lines.append(f"print(curve.support({self.marked}))")
         return "\n".join(lines) + "\n"
 
     def _points(self) -> list[Column]:
@@ -135,7 +142,9 @@ class CurveView(View[CurveState]):
             marks.append(Line(*points, Math(_setting(pin)), color, width=0.8, shape=shape))
         if (marked := self.marked) is not None:
             label = Math(f"rule at $conf = {number(marked, 3)}$")
-            marks.append(Points([marked], [curve.support(marked)], label, shape="star"))
+            marks.append(
+                Points([marked], [self._marked_curve.support(marked)], label, shape="star")
+            )
         text = Math(f"$conf* = {number(peak.confidence, 3)}$, $supp* = {number(peak.support, 3)}$")
         marks.append(Points([peak.confidence], [peak.support]))
         marks.append(Note(peak.confidence, label_height, text, points_to=peak))
