@@ -12,16 +12,17 @@ from explorer.charts.solid import Solid
 from explorer.core.errors import InputError, require_choice
 from explorer.core.measures.normalization import find_measure_form
 from explorer.core.tables.table import Table, cells_of
+from explorer.pages.exports.files import write_export
 from explorer.pages.exports.options import Options
 from explorer.tabs import measure_choice as choice
 from explorer.tabs.fields import Count, read_form
+from explorer.tabs.registry import TABS
+from explorer.tabs.work import LocalFile
 
 if TYPE_CHECKING:
     import matplotlib.figure
     import pandas as pd
     import plotly.graph_objects
-
-    from explorer.tabs.work import LocalFile
 
 Data: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | None"
 
@@ -30,8 +31,6 @@ class LinkedView:
     """What a tab shows at one link. ``view`` makes one."""
 
     def __init__(self, link: str, data: Data, transactions: Data) -> None:
-        from explorer.tabs.registry import TABS
-
         self._tab, self._query = _tab_and_query(link)
         self._files = {}
         self._folders: list[TemporaryDirectory[str]] = []  # deleted along with this view
@@ -50,10 +49,8 @@ class LinkedView:
         self._options = read_form(Options, self._query).checked()
         self._view.exportables()  # settings that have no picture are refused here, not on display
 
-    def _as_file(self, source: Any, argument: str) -> "LocalFile":
+    def _as_file(self, source: Any, argument: str) -> LocalFile:
         """The tabs read files, so a DataFrame is written to a temporary one."""
-        from explorer.tabs.work import LocalFile
-
         if not hasattr(source, "to_csv"):
             return LocalFile.as_it_is_now(source, argument)
         from explorer.data.transactions.notations import frame_source  # it loads pandas
@@ -87,8 +84,6 @@ class LinkedView:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file that the export command would. Its extension chooses the format."""
-        from explorer.pages.exports.files import write_export
-
         target = Path(path)
         try:
             write_export(self._tab, target.suffix[1:].lower(), self._query, self._files, target)
@@ -179,8 +174,6 @@ def view(
     >>> view("curve", n=100, chi2=6, lift=2.5).figure().axes[0].get_xlabel()
     'Confidence'
     """
-
-    from explorer.tabs.registry import TABS
 
     tab, query = _tab_and_query(link)
     state_type = TABS[require_choice("The tab", tab, TABS)].state_type
