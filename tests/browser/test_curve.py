@@ -209,7 +209,7 @@ def test_a_phone_shows_the_labelled_curve_with_its_sliders(phone):
 
 def test_a_tap_marks_a_point_of_a_pinned_curve(phone):
     page = phone.open("curve?pins=50_6_2.5,400_6_2.5")
-    tap_point(phone, "curve-plot", "t => t.meta?.curve.n === 400", index=120)
+    tap_point(phone, "curve-plot", "t => t.meta?.curve.n === 400", index=60)
     phone.has_in_address("pin", "2")
     page.reload()
     phone.sees("The marked point of pinned curve 2", "#marked")
