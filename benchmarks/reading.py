@@ -15,9 +15,9 @@ from explorer.data import read_transactions
 LINES = 1_000_000
 
 
-def cpu_seconds(measure_form):
+def cpu_seconds(action):
     start = time.process_time()
-    measure_form()
+    action()
     return time.process_time() - start
 
 

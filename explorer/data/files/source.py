@@ -47,23 +47,31 @@ class Source:
     every_row_counts: bool = False  # a row of empty cells is a record, not a gap
     layout: str | None = None  # of transactions, where the format declares it
 
-    def lines(self) -> Iterator[str]:
-        return io.TextIOWrapper(io.BytesIO(self.text), encoding="utf-8", newline="\n")
+    def lines(self, start: int = 0) -> Iterator[str]:
+        stream = io.BytesIO(self.text)
+        stream.seek(start)
+        return io.TextIOWrapper(stream, encoding="utf-8", newline="\n")
 
     def head(self, lines: int = 300) -> list[str]:
         return list(islice((line for line in self.lines() if line.strip()), lines))
 
-    def rows(self, separator: str) -> Iterator[tuple[int, list[str]]]:
-        """Each row that holds something, with the number of its last line."""
-        reader = csv.reader(self.lines(), delimiter=separator, skipinitialspace=True)
+    def rows(self, separator: str, start: int = 0) -> Iterator[tuple[int, list[str]]]:
+        """Each filled row from the byte ``start`` on, with the number of its last line."""
+        reader = csv.reader(self.lines(start), delimiter=separator, skipinitialspace=True)
+        line = 0
         try:
             for row in reader:
+                line = reader.line_num
                 if any(map(str.strip, row)):
-                    yield reader.line_num, row
+                    yield line, row
         except csv.Error:
+            if reader.line_num > line + 1:
+                raise InputError(
+                    f'An opening quote (") in line {line + 1} is never closed. Close or remove it.'
+                ) from None
             raise InputError(
-                f'A cell near line {reader.line_num} is too long. Look for an opening quote (") '
-                "that is never closed."
+                f"Line {line + 1} has a cell of more than {csv.field_size_limit():,} characters. "
+                "Choose the separator that stands between its items, or shorten it."
             ) from None
 
 

@@ -1,19 +1,23 @@
 """Make transactions of what was read, and report all that was left out or looks doubtful."""
 
 import re
-import unicodedata
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.limits import MAX_ITEMS, MAX_N
+from explorer.core.formulas.floating import Ints
+from explorer.core.limits import MAX_ENTRIES, MAX_ITEMS, MAX_N
 from explorer.data.files.source import Source
 from explorer.data.transactions.cells import MISSING_MARKS
 from explorer.data.transactions.data_set import Transactions
+from explorer.data.transactions.doubts import doubts, empty_baskets_warning, folded
+from explorer.data.transactions.grid import Codes
 from explorer.data.transactions.incidence import SHOWN_BASKETS, Incidence, read_incidence
 from explorer.data.transactions.reading import Answer, Choices, Reading, Report, ShownBasket
+from explorer.data.transactions.side_columns import add_groups, add_ranges
 
 _SHOWN_ITEMS = 8
 
@@ -27,6 +31,10 @@ def read_as_planned(
         _ask_about_marks(incidence, reading)
     if reading.layout != "long":
         _count_empty_rows(incidence, source, reading, choices)
+    if choices.within:
+        add_groups(incidence, reading, choices.within)
+    for column, bins in choices.bins:
+        add_ranges(incidence, reading.names[column], column, bins)
     incidence.warnings[:0] = [*source.notes, *reading.warnings]
     incidence.notes[:0] = reading.notes
     return assemble(incidence, choices)
@@ -96,7 +104,7 @@ def assemble(incidence: Incidence, choices: Choices) -> tuple[Transactions, Repo
     occurs = np.flatnonzero(occurring)
     found = [incidence.names[code] for code in occurs.tolist()]
     if choices.ignore_case:
-        found = list(map(_folded, found))
+        found = list(map(folded, found))
     names = sorted({"", *found})
     position = {name: index for index, name in enumerate(names)}
     renumbered = np.zeros(len(incidence.names), np.int32)
@@ -127,9 +135,17 @@ def assemble(incidence: Incidence, choices: Choices) -> tuple[Transactions, Repo
         item_columns = np.zeros(len(names), np.int64)
         item_columns[renumbered] = incidence.name_columns
         item_columns = item_columns[kept]
-    data = Transactions(matrix[:, kept], weights, [names[x] for x in kept.tolist()], item_columns)
+    data = Transactions(
+        matrix[:, kept],
+        weights,
+        [names[x] for x in kept.tolist()],
+        item_columns,
+        groups=incidence.groups,
+        within=incidence.within,
+        unknown=_unknown(incidence, renumbered, kept),
+    )
     labels = [x for x, weight in zip(incidence.labels, weights, strict=False) if weight]
-    return data, Report(
+    report = Report(
         data.n,
         len(data.items),
         int(weights[empty].sum()),
@@ -137,9 +153,30 @@ def assemble(incidence: Incidence, choices: Choices) -> tuple[Transactions, Repo
         incidence.missing,
         int(data.sizes.max()),
         [_shown(data, row, labels) for row in range(min(SHOWN_BASKETS, len(data.sizes)))],
-        incidence.warnings + _doubts(data),
+        incidence.warnings + doubts(data, incidence),
         incidence.notes,
     )
+    if report.has_many_empty and choices.empty_baskets is None:
+        report.warnings.append(empty_baskets_warning(report.empty_baskets, report.n))
+    return data, report
+
+
+def _unknown(incidence: Incidence, renumbered: Codes, kept: Ints) -> Any:
+    """A matrix of baskets by items, which marks where a blank cell leaves the item open."""
+    rows, columns, size = [], [], 0
+    for baskets, names in sorted(incidence.unknown, key=lambda pair: len(pair[0]) * len(pair[1])):
+        items = np.searchsorted(kept, np.intersect1d(renumbered[names], kept)).astype(np.int32)
+        size += len(baskets) * len(items)
+        if size > MAX_ENTRIES:
+            incidence.warnings.append("Too many cells are blank, so some of them count as absent.")
+            break
+        rows.append(np.repeat(baskets.astype(np.int32), len(items)))
+        columns.append(np.tile(items, len(baskets)))
+    if not sum(map(len, rows)):
+        return None
+    places = np.concatenate(rows), np.concatenate(columns)
+    shape = len(incidence.weights), len(kept)
+    return sparse.csr_array((np.ones(len(places[0]), bool), places), shape=shape)
 
 
 def _shown(data: Transactions, row: int, labels: list[str]) -> ShownBasket:
@@ -148,25 +185,3 @@ def _shown(data: Transactions, row: int, labels: list[str]) -> ShownBasket:
         label = f"{data.weights[row]:,} ×"
     items = np.sort(data.matrix[[row]].indices)
     return ShownBasket(label, [data.items[item] for item in items[:_SHOWN_ITEMS]], len(items))
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name
-
-
-def _doubts(data: Transactions) -> list[str]:
-    doubts = []
-    if data.sizes.max() == 1:
-        doubts.append(
-            "Every basket has one item. If that is wrong, choose another layout or separator (such "
-            "as spaces), or split the cells."
-        )
-    spelled: dict[str, str] = {}
-    for name in data.items:
-        if (other := spelled.setdefault(_folded(name), name)) != name:
-            doubts.append(
-                f"“{other}” and “{name}” differ only in letter case or form, and count as two "
-                "items. Ignore letter case (ignore_case=True) to merge them."
-            )
-            break
-    return doubts

@@ -18,10 +18,12 @@ from explorer.data.transactions.notations import frame_source
 from explorer.data.transactions.pipeline import try_reading
 from explorer.data.transactions.reading import (
     LAYOUTS,
+    Bins,
     Choices,
     Question,
     Report,
     arguments_text,
+    checked_bins,
 )
 
 
@@ -45,6 +47,8 @@ def read_transactions(
     item_quantities: bool | None = None,
     fill_down: bool | None = None,
     empty_baskets: bool | None = None,
+    within: str | Sequence[str] | None = None,
+    bins: Mapping[str, int | Sequence[float]] | None = None,
 ) -> Transactions:
     """Read baskets of items from a file, a DataFrame or a list.
 
@@ -92,6 +96,12 @@ def read_transactions(
     empty_baskets : bool, optional
         By default a basket with an id and no item counts in n, and an empty row does not. True
         counts both, and False neither.
+    within : str or sequence of str, optional
+        Columns that group the baskets, such as a day, a store or a customer. Findings then compare
+        only baskets of one group. They give no items, and a time counts by its day.
+    bins : dict, optional
+        For columns of numbers, the cut points or a number of equally full ranges.
+        ``{"age": [18, 65]}`` gives the items ``age<18``, ``18≤age<65`` and ``age≥65``.
 
     Returns
     -------
@@ -99,7 +109,7 @@ def read_transactions(
 
     Examples
     --------
-    >>> read_transactions([["tea", "milk"], ["tea"], []])
+    >>> read_transactions([["tea", "milk"], ["tea"], ["milk"]])
     <Transactions: 3 baskets of 2 items>
     >>> import io
     >>> data = read_transactions(io.BytesIO(b"Sale,Goods\\n70,tea\\n70,milk\\n71,tea\\n"))
@@ -126,6 +136,8 @@ def read_transactions(
         "count_column": count_column,
         "basket_column": basket_column,
         "item_column": item_column,
+        "within": within,
+        "bins": None if bins is None else _ranges(bins),
     }
     named = {argument: value for argument, value in named.items() if value is not None}
     data, report = _read(path, choices, named)
@@ -191,6 +203,12 @@ def _switch(argument: str, value: object) -> bool | None:
     if value is None or isinstance(value, bool):
         return value
     raise InputError(f"{argument} must be True, False or None; got {value!r}.")
+
+
+def _ranges(bins: object) -> dict[object, Bins]:
+    if not isinstance(bins, Mapping):
+        raise InputError(f"bins must be a dict, such as {{'age': [18, 65]}}; got {bins!r:.60}.")
+    return {column: checked_bins(value) for column, value in bins.items()}
 
 
 def _whole(argument: str, value: object, least: int) -> int:

@@ -2,6 +2,7 @@
 
 import re
 
+from explorer.core.numerals import is_number, read_number
 from explorer.data.files.names import item_name
 
 MISSING_MARKS = frozenset(
@@ -19,12 +20,9 @@ FILLERS = MISSING_MARKS | {
 }  # may fill a cell that has no item
 TRUTHS = dict.fromkeys(("true", "wahr", "vrai", "verdadero", "t", "x", "✓", "✔", "1", "1.0"), 1)
 TRUTHS |= dict.fromkeys(("false", "falsch", "faux", "falso", "f", "0", "0.0"), 0)
-ANSWERS = {"yes": 1, "y": 1, "no": 0, "n": 0}
+ANSWERS = dict.fromkeys(("yes", "y", "ja", "oui", "sí", "sim", "да"), 1)
+ANSWERS |= dict.fromkeys(("no", "n", "nein", "nee", "non", "não", "нет"), 0)
 
-NUMBER = re.compile(
-    r"([-−(]?)\+?[$€£¥]? ?((?:[0-9]+(?:[ ,.'’][0-9]{2,3})*(?:[.,][0-9]*)?|[.,][0-9]+))"
-    r"(?:[eE][+-]?[0-9]+)? ?[$€£¥%]?\)?"
-)
 WHOLE_NUMBER = re.compile(r"[0-9]+(\.0)?")
 DATE = re.compile(
     r"([0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2,4}"
@@ -34,6 +32,7 @@ DATE = re.compile(
 )
 WITH_QUANTITY = re.compile(r"(.+?) ?= ?(-?[0-9]+(?:\.[0-9]+)?)")
 PRINTED_LIST = re.compile(r"(?:frozenset|set|c)?\(?[\[{(](.*?)[\]})]\)?")
+_CURRENCY = re.compile(" ?[$€£¥] ?")
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)\"""")
 
 
@@ -42,15 +41,25 @@ def clean_lines(cell: str) -> str:
     return "\n".join(map(item_name, cell.strip().split("\n"))) if "\n" in cell else item_name(cell)
 
 
+def bare_number(cell: str) -> str:
+    """The cell without a currency sign, and with a minus for an accountant's brackets."""
+    bare = _CURRENCY.sub("", cell)
+    return f"-{bare[1:-1]}" if bare.startswith("(") and bare.endswith(")") else bare
+
+
+def is_numeric(cell: str) -> bool:
+    """Whether the cell is a number or an amount of money. In a file, 3/4 is a date or a list."""
+    return cell.isdecimal() or ("/" not in cell and is_number(bare_number(cell)))
+
+
 def sign(word: str) -> int | None:
     """Whether a quantity or a truth value is above, at or below 0; None if it is neither."""
     if not word or word in FILLERS:
         return 0
-    if number := NUMBER.fullmatch(word):
-        if not re.search("[1-9]", number[2]):
-            return 0
-        return -1 if number[1] else 1
-    return TRUTHS.get(word.lower(), ANSWERS.get(word.lower()))
+    if (truth := TRUTHS.get(word.lower(), ANSWERS.get(word.lower()))) is not None:
+        return truth
+    value = None if "/" in word else read_number(bare_number(word), decimal=".")
+    return None if value is None else (value > 0) - (value < 0)
 
 
 def form_of(cell: str) -> str:
@@ -60,7 +69,7 @@ def form_of(cell: str) -> str:
 
 def day_of(cell: str) -> str:
     date = DATE.fullmatch(cell)
-    return date[1] if date else cell
+    return (date and date[1]) or cell
 
 
 def split_cell(cell: str, mark: str) -> list[str]:

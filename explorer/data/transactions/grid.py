@@ -17,7 +17,7 @@ from explorer.core.numerals import read_number
 from explorer.data.files.names import item_name
 from explorer.data.files.source import Source
 from explorer.data.transactions.cells import sign
-from explorer.data.transactions.layout import too_many_cells
+from explorer.data.transactions.guessing.layout import too_many_cells
 from explorer.data.transactions.reading import NO_COLUMN, Reading
 
 Codes = NDArray[np.integer[Any]]
@@ -59,9 +59,10 @@ class Grid:
         self.used = list(reading.columns)
         if reading.layout == "long":
             self.used = [*reading.basket_column, reading.item_column]
-        if not self.used:
+        if not self.used and not reading.side_columns:
             raise InputError("No column is left to read items from. Choose at least one.")
-        wanted = list(self.used)
+        wanted = [*self.used, *reading.side_columns]
+        counts_start = len(wanted)
         if reading.count_column != NO_COLUMN:
             wanted.append(reading.count_column)
         if source.text.count(b"\n") * reading.width > MAX_CELLS:
@@ -78,7 +79,8 @@ class Grid:
             self.repeated_headers, kept = int(repeats.sum()), kept & ~repeats
         self._kept = kept
         cells = cells if kept.all() else cells[kept]
-        self.cells, self.counts = cells[:, : len(self.used)], cells[:, len(self.used) :].ravel()
+        self.cells, self.sides = cells[:, : len(self.used)], cells[:, len(self.used) : counts_start]
+        self.counts = cells[:, counts_start:].ravel()
         self.words = list(vocabulary)
 
     def _read(

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -17,10 +18,12 @@ from explorer.data.files.source import Source
 from explorer.data.transactions.cells import (
     FILLERS,
     MISSING_MARKS,
+    TRUTHS,
     WHOLE_NUMBER,
     WITH_QUANTITY,
     clean_lines,
     day_of,
+    sign,
     split_cell,
 )
 from explorer.data.transactions.grid import Codes, Grid, Vocabulary, check_entries
@@ -40,12 +43,24 @@ class Incidence:
     name_columns: list[int] | None = None  # in an attribute table, the column of each name
     blank_is_absent: bool = False
     missing: int = 0
+    unknown: list[tuple[Ints, Ints]] = field(default_factory=list)  # baskets, and their open items
+    quantities: frozenset[str] = frozenset()  # one-hot columns that hold more than ticks
+    sides: dict[int, Codes] = field(default_factory=dict)  # each basket's cell, in side_words
+    side_words: list[str] = field(default_factory=list)
+    groups: Ints | None = None
+    within: tuple[str, ...] = ()
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def warn(self, what: str, count: int | np.integer) -> None:
         if count:
             self.warnings.append(f"{what}: {count:,}.")
+
+    def side_column(self, column: int) -> tuple[Codes, list[str]]:
+        """A code for each basket, and the word for each code. Empty rows come last."""
+        cells = self.sides[column]
+        codes, found = pd.factorize(np.pad(cells, (0, len(self.weights) - len(cells))))
+        return codes, [self.side_words[code] for code in found]
 
 
 def read_incidence(source: Source, reading: Reading) -> Incidence:
@@ -55,6 +70,9 @@ def read_incidence(source: Source, reading: Reading) -> Incidence:
         read = {"long": _order_lines, "onehot": _onehot, "attributes": _attributes}[reading.layout]
         grid = Grid(source, reading)
         incidence = read(grid)
+        incidence.side_words = grid.words
+        if reading.layout != "long":
+            incidence.sides = dict(zip(reading.side_columns, grid.sides.T, strict=True))
         incidence.warn("Repeats of the header, skipped", grid.repeated_headers)
     if reading.layout in ("baskets", "long"):
         _interpret_names(incidence, reading)
@@ -110,6 +128,7 @@ def _basket_lines(source: Source, reading: Reading) -> Incidence:
     margin, total = reading.margin, source.text.count(b"\n") + 1
     labels: list[str] = []
     repeated_headers = 0
+    side_words, sides = Vocabulary(), {column: array("i") for column in reading.side_columns}
 
     def rows() -> Iterable[list[str]]:
         nonlocal repeated_headers
@@ -129,6 +148,8 @@ def _basket_lines(source: Source, reading: Reading) -> Incidence:
                 labels.append(", ".join(row[i] for i in reading.basket_column if i < len(row)))
             if not line % 20_000:
                 progress.report(line / total)
+            for column, cells in sides.items():
+                cells.append(side_words[item_name(row[column]) if column < len(row) else ""])
             if left_out:
                 row = row[:end]
                 for index in left_out:
@@ -146,7 +167,8 @@ def _basket_lines(source: Source, reading: Reading) -> Incidence:
     # pandas writes 7.0 for 7 in a column that has empty cells.
     if all(WHOLE_NUMBER.fullmatch(x) for x in incidence.names if x and x not in reading.marks):
         incidence.names = [name.removesuffix(".0") for name in incidence.names]
-    incidence.labels = labels
+    incidence.labels, incidence.side_words = labels, list(side_words)
+    incidence.sides = {column: np.asarray(cells) for column, cells in sides.items()}
     incidence.warn("Repeats of the header, skipped", repeated_headers)
     return incidence
 
@@ -222,6 +244,8 @@ def _order_lines(grid: Grid) -> Incidence:
         baskets[kept[placed]].astype(np.int32), items[kept], grid.words, weights, labels
     )
     incidence.missing = int(missing)
+    for column, cells in zip(reading.side_columns, grid.sides[placed].T, strict=True):
+        _describe_orders(incidence, grid, column, baskets, cells)
     if causes := [f"{rows.sum():,} {cause}" for cause, rows in dropped.items() if rows.any()]:
         incidence.warnings.append(
             f"{len(kept) - kept.sum():,} of {len(kept):,} lines were left out: {', '.join(causes)}."
@@ -229,6 +253,23 @@ def _order_lines(grid: Grid) -> Incidence:
     if reading.fill_down:
         incidence.notes.append(f"A line with no {key_names} belongs to the basket above it.")
     return incidence
+
+
+def _describe_orders(
+    incidence: Incidence, grid: Grid, column: int, baskets: Codes, cells: Codes
+) -> None:
+    """An order takes its day, customer or age from its first line that has one."""
+    filled = np.flatnonzero(cells)
+    orders, firsts = np.unique(baskets[filled], return_index=True)
+    incidence.sides[column] = values = np.zeros(len(incidence.weights), cells.dtype)
+    values[orders] = cells[filled[firsts]]
+    lines = filled[cells[filled] != values[baskets[filled]]]
+    pairs = zip(baskets[lines].tolist(), cells[lines].tolist(), strict=True)
+    day = cache(lambda code: day_of(grid.words[code]))
+    incidence.warn(
+        f"Orders with several values of “{grid.reading.names[column]}”, of which the first is used",
+        len({order for order, cell in pairs if day(cell) != day(values[order])}),
+    )
 
 
 def _remarks(grid: Grid, keys: Codes, bare: Mask) -> Mask:
@@ -252,9 +293,17 @@ def _onehot(grid: Grid) -> Incidence:
     names = [grid.reading.names[column] for column in grid.used]
     baskets, items = (np.asarray(index, np.int32) for index in ticks.coords)
     incidence = Incidence(baskets, items, names, grid.weights())
-    blank = int(np.count_nonzero(grid.holds({"", *FILLERS}, grid.cells)))
+    blanks = grid.holds({"", *FILLERS}, grid.cells)
+    blank = int(np.count_nonzero(blanks))
     incidence.blank_is_absent = blank > 0 and blank >= 0.9 * (signs.size - len(items))
     incidence.missing = 0 if incidence.blank_is_absent else blank
+    if incidence.missing:
+        incidence.unknown = [
+            (np.flatnonzero(blanks[:, item]), np.array([item]))
+            for item in np.flatnonzero(blanks.any(axis=0))
+        ]
+    amounts = ~grid.holds({*TRUTHS, "", *FILLERS, *filter(str.isalpha, grid.words)}, grid.cells)
+    incidence.quantities = frozenset(names[item] for item in np.flatnonzero(amounts.any(axis=0)))
     incidence.warn("Negative quantities, read as absent", np.count_nonzero(signs < 0))
     incidence.warn("Missing cells, read as absent", incidence.missing)
     return incidence
@@ -266,14 +315,18 @@ def _attributes(grid: Grid) -> Incidence:
     names: list[str] = []
     name_columns: list[int] = []
     items = np.empty(grid.cells.shape, np.int32)
+    unknown = []
     for place, column in enumerate(grid.used):
         local, codes = pd.factorize(np.where(missing[:, place], 0, grid.cells[:, place]))
         items[:, place] = local + len(names)
         heading = grid.reading.names[column]
+        # Where the only value is a tick, as in Weka's baskets, a blank means absent.
+        if codes.min(initial=1) == 0 and (len(codes) != 2 or sign(grid.words[codes.max()]) != 1):
+            unknown.append((np.flatnonzero(missing[:, place]), len(names) + np.flatnonzero(codes)))
         names += [f"{heading}={grid.words[code]}" if code else "" for code in codes]
         name_columns += [place] * len(codes)
         Vocabulary.check(len(names))
     baskets = np.repeat(np.arange(len(items), dtype=np.int32), len(grid.used))
     incidence = Incidence(baskets, items.ravel(), names, grid.weights(), name_columns=name_columns)
-    incidence.missing = int(missing.sum())
+    incidence.missing, incidence.unknown = int(missing.sum()), unknown
     return incidence

@@ -13,7 +13,7 @@ import pandas as pd
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_CELLS, MAX_ENTRIES, MAX_LINE_BYTES
 from explorer.data.files.source import Source, as_csv
-from explorer.data.transactions.cells import split_cell
+from explorer.data.transactions.cells import form_of, split_cell
 
 _ORANGE_TYPE = re.compile(r"|[dcst]|discrete|continuous|string|text|time|basket")
 _ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
@@ -109,15 +109,22 @@ def _printed_lists(source: Source, head: list[str]) -> Source | None:
 
 
 def _typed(source: Source, head: list[str]) -> Source | None:
-    """A table in Markdown, or baskets as textbooks list them: T1: bread, milk."""
+    """A table in Markdown, or a textbook's baskets: “T1: bread, milk” or “T1 bread, milk”."""
     if len(head) > 2 and re.fullmatch(r"[-:| ]*\|[-:| ]*", head[1]) and "--" in head[1]:
         names, _, rows = source.text.lstrip().split(b"\n", 2)
         text = re.sub(rb"(?m)^ *\||\| *$", b"", b"\n%s\n%s" % (names, rows))
         return replace(source, text=text, separator="|", has_header=True)
-    labels = {match[1] for line in head if (match := re.match(r"([^\W\d]* ?[0-9]+): ", line))}
-    if len(labels) == len(head) > 1:
-        text = re.sub(rb"(?m)^[^:\n]*: *[{\[]?|[}\]] *$", b"", source.text)
-        return replace(source, text=text, layout="baskets")
+    # After a mere space, the items must have commas between them, or the label is a first cell.
+    listed = len(head) > 2 and any("," in line for line in head) and "\t" not in head[-1]
+    spaced = "| +(?=[^ ,;|])" if listed and ";" not in head[-1] else ""
+    label = rf"([^\W\d]* ?[0-9]+)(?:: {spaced})"
+    titled = bool(re.fullmatch(r"(?i)(tid|id|transaction):? +items?", head[0]))
+    labels = {match[1] for line in head[titled:] if (match := re.match(label, line))}
+    if len(labels) == len(head) - titled > 1 and len(set(map(form_of, labels))) == 1:
+        text = re.sub(rf"(?m)^ *{label} *[{{\[]?|[}}\]] *$", "", source.text.decode())
+        return replace(
+            source, text=text.replace(head[0] * titled, "", 1).encode(), layout="baskets"
+        )
     return None
 
 

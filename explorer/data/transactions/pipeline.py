@@ -9,7 +9,9 @@ from explorer.data.files.source import Source
 from explorer.data.rules.formats import is_rule_list
 from explorer.data.transactions.assembly import read_as_planned
 from explorer.data.transactions.data_set import Transactions
-from explorer.data.transactions.layout import plan_reading
+from explorer.data.transactions.guessing.columns import CELL_MARKS, Column
+from explorer.data.transactions.guessing.details import ask_about_split
+from explorer.data.transactions.guessing.layout import plan_reading
 from explorer.data.transactions.notations import plain_table
 from explorer.data.transactions.reading import (
     NO_COLUMN,
@@ -65,9 +67,24 @@ def try_reading(
         choices = _with_columns(source, choices, named) if named else choices
         reading = plan_reading(source, choices)
         outcome = read_as_planned(source, reading, choices)
+        if choices.split is None and (mark := _missed_split(reading, outcome[0])):
+            reading = plan_reading(source, replace(choices, split=mark))
+            ask_about_split(reading, mark, "a cell")
+            outcome = read_as_planned(source, reading, choices)
     except InputError as error:
         outcome = error
     return Attempt(outcome, reading, questions + (reading.questions if reading else []))
+
+
+def _missed_split(reading: Reading, data: Transactions) -> str:
+    """The mark in items of the whole file that are lists of other items, but not in the sample."""
+    names = data.items
+    if reading.layout == "attributes" and len(reading.columns) == 1:
+        names = [x.removeprefix(f"{reading.names[reading.columns[0]]}=") for x in names]
+    elif reading.split or reading.layout not in ("baskets", "long"):
+        return ""
+    items = Column(0, "", names)
+    return next((mark for mark in CELL_MARKS if items.pieces_alone(mark) > 0.5), "")
 
 
 def _other_tables(source: Source) -> list[str]:
@@ -102,6 +119,8 @@ def _with_columns(source: Source, choices: Choices, named: Mapping[str, object])
     found: dict[str, Any] = {argument: positions(argument) for argument in named}
     for argument in {"count_column", "item_column"} & found.keys():
         found[argument] = found[argument][0] if found[argument] else NO_COLUMN
+    if isinstance(bins := named.get("bins"), Mapping):
+        found["bins"] = tuple(zip(found["bins"], bins.values(), strict=True))
     if guess.layout == "long" and "columns" in found:
         if len(found["columns"]) < 2:
             raise InputError(

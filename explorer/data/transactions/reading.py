@@ -1,8 +1,12 @@
 """What the user may decide about a file of transactions, and how it is then read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
+from numbers import Integral, Real
 from typing import Any
+
+from explorer.core.errors import InputError
 
 LAYOUTS = {
     "baskets": "a basket a line",
@@ -11,6 +15,10 @@ LAYOUTS = {
     "attributes": "attribute table",
 }
 NO_COLUMN = -1
+MANY_EMPTY = 1 / 20  # a larger share of empty baskets raises every lift by more than 5%
+MOST_RANGES = 100
+
+Bins = int | tuple[float, ...]  # a number of equally full ranges, or rising cut points
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,13 @@ class Choices:
     empty_baskets: bool | None = None
     ignore_case: bool = False
     min_item_count: int = 1
+    within: tuple[int, ...] = ()  # together, these name a group of baskets
+    bins: tuple[tuple[int, Bins], ...] = ()  # columns of numbers, each with its ranges
+
+    @property
+    def side_columns(self) -> tuple[int, ...]:
+        """The columns that describe a basket, and whose cells are no items."""
+        return tuple(dict.fromkeys((*self.within, *dict(self.bins))))
 
 
 @dataclass(frozen=True)
@@ -72,6 +87,9 @@ class Reading:
     item_quantities: bool = False
     fill_down: bool = False
     day_column: int = NO_COLUMN  # a key whose time of day is ignored
+    side_columns: tuple[int, ...] = ()
+    likely_groups: tuple[int, ...] = ()  # columns to compare within, the likeliest first
+    numeric_columns: tuple[int, ...] = ()  # columns that could be cut into ranges
     questions: list[Question] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -101,6 +119,22 @@ class Report:
     warnings: list[str]
     notes: list[str]
 
+    @property
+    def has_many_empty(self) -> bool:
+        return self.empty_baskets > MANY_EMPTY * self.n
+
+
+def checked_bins(bins: object) -> Bins:
+    if isinstance(bins, Integral) and 2 <= int(bins) <= MOST_RANGES:
+        return int(bins)
+    cuts = list(islice(bins, MOST_RANGES)) if isinstance(bins, Iterable) else []
+    if 0 < len(cuts) < MOST_RANGES and all(isinstance(x, Real) and abs(x) < 1e300 for x in cuts):
+        return tuple(sorted(set(map(float, cuts))))
+    raise InputError(
+        f"Give a number of ranges from 2 to {MOST_RANGES}, or a list of cut points for as many, "
+        f"such as [18, 65]; got {bins!r:.60}."
+    )
+
 
 def arguments_text(changes: Mapping[str, Any], names: list[str]) -> str:
     """Fields of Choices as keyword arguments of ``read_transactions``."""
@@ -112,7 +146,9 @@ def arguments_text(changes: Mapping[str, Any], names: list[str]) -> str:
     def value(key: str, choice: Any) -> Any:
         if key in ("item_column", "count_column"):
             return False if choice == NO_COLUMN else name(choice)
-        if key in ("basket_column", "columns"):
+        if key == "bins":
+            return {name(column): x if isinstance(x, int) else list(x) for column, x in choice}
+        if key in ("basket_column", "columns", "within"):
             return list(map(name, choice))
         return False if choice == "" else choice
 

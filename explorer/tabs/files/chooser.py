@@ -26,6 +26,7 @@ class FileChooser:
     resets: str = ""  # removes the settings that belong to one file
     examples: tuple[ExampleButton, ...] = ()
     opens: str = ""  # the settings with which a new file opens
+    pasted: bool = False  # the baskets in the link are in use
 
     most_bytes = MAX_FILE_BYTES
     too_large = FILE_TOO_LARGE
@@ -46,10 +47,13 @@ def file_chooser(
     file, chosen = view.files.get(parameter), view.state.example
     offered = dict.fromkeys(EXAMPLES, "") if examples is None else examples
     resets = "&".join(f"{name}=" for name in bound)
-    in_use = chosen if offered and not file else ""
+    pasted = bool(offered and view.state.baskets and not file)
+    in_use = chosen if offered and not file and not pasted else ""
     buttons = (
         ExampleButton(
-            EXAMPLES[key].title, f"example={key}&{parameter}=&{resets}&{settings}", key == in_use
+            EXAMPLES[key].title,
+            f"example={key}&baskets=&{parameter}=&{resets}&{settings}",
+            key == in_use,
         )
         for key, settings in offered.items()
     )
@@ -60,5 +64,6 @@ def file_chooser(
         EXAMPLES[in_use].credit if in_use else "",
         resets,
         tuple(buttons),
-        opens,
+        f"baskets=&{resets}&{opens}" if pasted else opens,
+        pasted,
     )

@@ -19,12 +19,10 @@ from explorer.data.transactions.reading import (
     Report,
     arguments_text,
 )
-from explorer.tabs.files.reading_state import ENCODINGS as ENCODINGS
-from explorer.tabs.files.reading_state import READING_PARAMETERS as READING_PARAMETERS
-from explorer.tabs.files.reading_state import ReadingState as ReadingState
-from explorer.tabs.files.reading_state import parameter_text
+from explorer.tabs.files.reading_state import ENCODINGS, parameter_text
 from explorer.tabs.work import DataFile
 
+_OFFERED = 4  # columns, as buttons beside the findings
 _TRIED_BYTES = 10 * 2**20  # to show what an answer leads to, only this much of a file is read
 
 
@@ -79,6 +77,8 @@ class FileReading:
         text += f", with {counted(report.item_count, 'item')}"
         if reading.layout == "long":
             text += f" from {reading.names[reading.item_column]}"
+        if within := " and ".join(reading.names[index] for index in self.choices.within):
+            text += f", compared within {within}"
         if len(self.sheets) > 1:
             text += f", in the sheet {self.sheet}"
         if self.encoding and self.choices.encoding:
@@ -99,6 +99,24 @@ class FileReading:
         """The report's warnings without the library's arguments, since the page has controls."""
         said = self.report.warnings if self.report else []
         return [re.sub(r" \((such as )?[a-z_]+=[^()]*\)", "", warning) for warning in said]
+
+    @property
+    def likely_groups(self) -> list[tuple[str, str]]:
+        """Columns to compare within, the likeliest first, each with the query that chooses it."""
+        if not self.reading:
+            return []
+        offered = [x for x in self.reading.likely_groups if x not in self.choices.within]
+        return [(self.reading.names[x], _query({"within": (x,)})) for x in offered[:_OFFERED]]
+
+    @property
+    def numeric_columns(self) -> list[tuple[str, str]]:
+        """Columns of numbers that are left out, each with the query that adds it in ranges."""
+        if not self.reading:
+            return []
+        taken = {*self.reading.columns, *self.choices.side_columns}
+        offered = [x for x in self.reading.numeric_columns if x not in taken][:_OFFERED]
+        bins = self.choices.bins
+        return [(self.reading.names[x], _query({"bins": (*bins, (x, 3))})) for x in offered]
 
     @property
     def sheet_position(self) -> int:
@@ -168,6 +186,10 @@ def _chosen(choices: Choices) -> dict[str, Any]:
     }
 
 
+def _query(changes: dict[str, Any]) -> str:
+    return urlencode({name: parameter_text(name, x) for name, x in changes.items()}, safe=",:")
+
+
 def _try(answer: Answer, source: Source, choices: Choices) -> TriedAnswer:
     changes, whole = dict(answer.changes), len(source.text) <= _TRIED_BYTES
     if "sheet" in changes:
@@ -177,9 +199,7 @@ def _try(answer: Answer, source: Source, choices: Choices) -> TriedAnswer:
         whole = source.text.count(b"\n") < TOP_ROWS - 1
     elif not whole:
         source = replace(source, text=source.text[: source.text.rfind(b"\n", 0, _TRIED_BYTES) + 1])
-    query = urlencode(
-        {name: parameter_text(name, value) for name, value in changes.items()}, safe=","
-    )
+    query = _query(changes)
     outcome = try_reading(source, replace(choices, **changes)).outcome
     if isinstance(outcome, InputError):
         return TriedAnswer(answer.label, query, None, whole, str(outcome))

@@ -1,10 +1,13 @@
 """The link's parameters that say how a file of transactions is read."""
 
+import re
 from dataclasses import dataclass, fields
 from typing import Any
 
+from explorer.core.errors import InputError
 from explorer.core.limits import MAX_N
-from explorer.data.transactions.reading import LAYOUTS, Choices
+from explorer.core.numerals import read_number
+from explorer.data.transactions.reading import LAYOUTS, Bins, Choices, checked_bins
 from explorer.tabs.fields import Choice, Field, Flag, Number, param
 from explorer.tabs.files.source import DataState
 
@@ -56,6 +59,44 @@ class ColumnNumbers(Field):
         return ",".join(map(str, value or ()))
 
 
+@dataclass(frozen=True)
+class Ranges(Field):
+    """Columns by number, each with its ranges or its cut points: “4:3 ranges|5:18;65”."""
+
+    rule = "a number of ranges, such as “3 ranges”, or cut points, such as “18; 65”"
+
+    def read(self, text: str) -> tuple[tuple[int, Bins], ...]:
+        entries = {int(column): self._bins(x) for column, x in self.entries(text).items()}
+        if min(entries, default=1) < 1:
+            raise ValueError
+        return tuple(sorted(entries.items()))
+
+    def write(self, value: tuple[tuple[int, Bins], ...]) -> str:
+        return "|".join(
+            f"{column}:{x} ranges"
+            if isinstance(x, int)
+            else f"{column}:{';'.join(str(cut).removesuffix('.0') for cut in x)}"
+            for column, x in value
+        )
+
+    @staticmethod
+    def entries(text: str) -> dict[str, str]:
+        return dict(entry.partition(":")[::2] for entry in text.split("|") if entry.strip())
+
+    @staticmethod
+    def _bins(text: str) -> Bins:
+        if ranges := re.fullmatch(r" *([0-9]{1,9}) *ranges? *", text.lower()):
+            return checked_bins(int(ranges[1]))
+        if re.fullmatch(r" *[0-9]+,[0-9]+ *", text):
+            two, one = text.replace(",", "; "), text.replace(",", ".")
+            raise InputError(f"“{text:.40}” could be two cut points or one. Write {two} or {one}.")
+        parts = text.split(";") if ";" in text else text.replace(",", " ").split()
+        cuts = [read_number(part) for part in parts if part.strip()]
+        if not cuts or None in cuts:
+            raise ValueError
+        return checked_bins(cuts)
+
+
 def _column(label: str) -> Number:
     return Number(label, 0, 10**6, whole=True, optional=True)
 
@@ -86,6 +127,8 @@ class ReadingState(DataState):
     )
     ignore_case: bool = param(Flag("Ignore letter case"), False)
     min_item_count: int = param(Number("Least count of an item", 1, MAX_N, whole=True), 1)
+    within: tuple[int, ...] = param(ColumnNumbers("Compare within"), ())
+    bins: tuple[tuple[int, Bins], ...] = param(Ranges("Ranges"), ())
 
     def choices(self) -> Choices:
         given: dict[str, Any] = {}
@@ -95,6 +138,8 @@ class ReadingState(DataState):
                 continue
             if name in _WORDED:
                 value = _WORDED[name][value]
+            elif name == "bins":
+                value = tuple((number - 1, bins) for number, bins in value)
             elif isinstance(value, tuple):
                 value = tuple(number - 1 for number in value if number)
             elif name in ("sheet", "item_column", "count_column"):
@@ -110,6 +155,8 @@ def parameter_text(name: str, choice: Any) -> str:
     """A choice as the link writes it."""
     if name in _WORDED:
         return next((word for word, value in _WORDED[name].items() if value == choice), "")
+    if name == "bins":
+        return Ranges("").write(tuple((index + 1, bins) for index, bins in choice))
     if isinstance(choice, tuple):
         return ",".join(str(index + 1) for index in choice)
     return str(choice + 1) if isinstance(choice, int) else str(choice)

@@ -1,11 +1,17 @@
-"""Where the thresholds and rules tabs get their data. pandas loads only when one of these runs."""
+"""Where the Thresholds and Rules tabs get their data: an upload, pasted baskets or an example."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
+from typing import TypeVar
 
-from explorer.tabs.fields import Choice, Number, State, Text, param
+from explorer.tabs.fields import Choice, Field, Number, State, Text, param
 from explorer.tabs.files.examples import EXAMPLES
+from explorer.tabs.result_cache import computed_once
 from explorer.tabs.work import DataFile, LocalFile
+
+T = TypeVar("T")
 
 TESTS = {"auto": "χ² or Fisher", "chi2": "χ² always"}
 MISSING_FILE = (
@@ -15,16 +21,52 @@ MISSING_FILE = (
 
 
 @dataclass(frozen=True)
+class PastedBaskets(Field):
+    """Text with a basket on each line. In a text of one line, “ / ” parts the baskets."""
+
+    longest = 2000  # servers and mail programs take links of about 8,000 bytes
+
+    @property
+    def rule(self) -> str:
+        return f"at most {self.longest:,} characters long, to fit a link. Save more as a file"
+
+    def read(self, text: str) -> str:
+        if len(text) > self.longest:
+            raise ValueError
+        lines = text.splitlines()
+        return "\n".join(lines[0].split(" / ") if len(lines) == 1 else lines).strip("\n ")
+
+
+@dataclass(frozen=True)
+class PastedFile:
+    """The baskets in a link, which jobs read like any file."""
+
+    text: str
+    name = "baskets.csv"
+
+    @property
+    def path(self) -> BytesIO:
+        return BytesIO(self.text.encode(errors="replace"))
+
+    def derived(self, job: Callable[..., T], *arguments: object) -> T:
+        result: T = computed_once(job, self, *arguments)
+        return result
+
+
+@dataclass(frozen=True)
 class DataState(State):
     example: str = param(
         Choice("Example", {"": "none"} | {key: value.title for key, value in EXAMPLES.items()}), ""
     )
     upload: str = param(Text("Upload", 40), "")
+    baskets: str = param(PastedBaskets("Baskets"), "")
     alpha: float = param(Number("α", 0, 1, exclusive=True), 0.05)
     test: str = param(Choice("Test", TESTS), "auto")
 
 
 def data_file(state: DataState, upload: DataFile | None) -> DataFile | None:
+    if state.baskets and not upload:
+        return PastedFile(state.baskets)
     if upload or not state.example:
         return upload
     return LocalFile(Path(__file__).parents[2] / "data" / "examples" / f"{state.example}.csv")

@@ -24,6 +24,9 @@ _ROLES = {  # the first that matches the whole heading, without its spaces and m
     "amount": ".*(price|amount|total|cost|revenue|discount|profit|rating|preis|prix|precio).*"
     "|sum|age|year|score",
 }
+KEY_ROLES = ("order", "person", "row")
+ITEM_ROLES = ("item", "item code")
+_PLACE = re.compile(".*(store|shop|branch|outlet|country|region|city|filiale|tienda|magasin).*")
 _SLOT = re.compile(r"(\D*)([0-9]{1,6})")
 _SLOT_STEM = re.compile(f"({_ITEM}|v|col|column|unnamed|)s?")
 
@@ -31,6 +34,10 @@ _SLOT_STEM = re.compile(f"({_ITEM}|v|col|column|unnamed|)s?")
 def role_of(heading: str) -> str:
     key = _key(heading)
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, key)), "")
+
+
+def names_place(heading: str) -> bool:
+    return bool(_PLACE.fullmatch(_key(heading)))
 
 
 def slots(headings: list[str]) -> tuple[range, bool]:

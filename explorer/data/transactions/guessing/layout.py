@@ -1,16 +1,19 @@
 """Plan from its first rows how a file will be read. A choice overrides any guess."""
 
+import re
+
 from explorer.core.errors import InputError
 from explorer.data.files.names import item_name
 from explorer.data.files.source import Source
-from explorer.data.transactions.basket_lines import plan_basket_lines
-from explorer.data.transactions.cells import MISSING_MARKS
-from explorer.data.transactions.columns import SampledColumn
-from explorer.data.transactions.order_lines import plan_order_lines
+from explorer.data.transactions.cells import MISSING_MARKS, day_of
+from explorer.data.transactions.guessing.candidates import candidates
+from explorer.data.transactions.guessing.columns import Column
+from explorer.data.transactions.guessing.details import plan_baskets, plan_order_lines, plan_table
+from explorer.data.transactions.guessing.headings import names_place
+from explorer.data.transactions.guessing.order_lines import Groups
+from explorer.data.transactions.guessing.sample import Sample, guess_separator
+from explorer.data.transactions.guessing.score import MANY, Candidate, close_to_best
 from explorer.data.transactions.reading import Answer, Choices, Reading
-from explorer.data.transactions.sample import Sample, guess_separator
-from explorer.data.transactions.shapes import FileShape, plausible_shapes
-from explorer.data.transactions.tables import plan_table
 
 _DESCRIBED = {
     "baskets": "A basket on each line",
@@ -18,6 +21,8 @@ _DESCRIBED = {
     "onehot": "One-hot columns, where only a tick is an item",
     "attributes": "An attribute table, where each value is an item",
 }
+_TIME_OF_DAY = re.compile("[0-9]{1,2}:[0-9]{2}")
+_MARKS = {" ": "spaces", "\n": "line breaks"}
 
 
 def plan_reading(source: Source, choices: Choices) -> Reading:
@@ -30,10 +35,10 @@ def plan_reading(source: Source, choices: Choices) -> Reading:
     if choices.skip is not None:
         above_header = above_baskets = choices.skip
     skip, sample = above_header, whole.below(above_header)
-    shapes = plausible_shapes(sample, source, choices)
+    shapes = close_to_best(candidates(sample, source, choices))
     if above_header != above_baskets and not (shapes[0].header and len(shapes) == 1):
         skip, sample = above_baskets, whole.below(above_baskets)
-        shapes = plausible_shapes(sample, source, choices)
+        shapes = close_to_best(candidates(sample, source, choices))
 
     layout, header = shapes[0].layout, shapes[0].header
     if header and len(sample.rows) < 2:
@@ -49,19 +54,21 @@ def plan_reading(source: Source, choices: Choices) -> Reading:
         reading.warnings.append(f"Side notes to the right of column {margin} were skipped.")
     if len(shapes) > 1:
         _ask_for_shape(reading, shapes)
-    _plan_columns(reading, sample, columns, choices)
+    _plan_columns(reading, shapes[0], sample, columns, choices)
+    _offer_side_columns(reading, columns)
     return reading
 
 
 def _plan_columns(
-    reading: Reading, sample: Sample, columns: list[SampledColumn], choices: Choices
+    reading: Reading, best: Candidate, sample: Sample, columns: list[Column], choices: Choices
 ) -> None:
-    chosen = [*(choices.basket_column or ()), *(choices.columns or ())]
+    chosen = [*(choices.basket_column or ()), *(choices.columns or ()), *choices.side_columns]
+    reading.side_columns = choices.side_columns
     last = max([*chosen, choices.item_column or 0, choices.count_column or 0])
     if last >= len(columns):
         raise InputError(f"The file has no column {last + 1}. Choose one of its columns.")
     if reading.layout == "baskets":
-        plan_basket_lines(reading, sample, columns, choices)
+        plan_baskets(reading, best, columns, choices)
         return
     if reading.header:
         width = max(sample.widths[0], len(sample.first))
@@ -69,14 +76,47 @@ def _plan_columns(
             if len(row) > width:
                 raise too_many_cells(line, len(row), width)
     if reading.layout == "long":
-        plan_order_lines(reading, columns, choices)
-        if choices.count_column is not None:
-            reading.count_column = choices.count_column
-        _plan_split(reading, columns[reading.item_column], choices)
+        plan_order_lines(reading, best, columns, choices)
     else:
         plan_table(reading, columns, choices)
     if choices.missing_marks:
         reading.marks = MISSING_MARKS
+
+
+def _offer_side_columns(reading: Reading, columns: list[Column]) -> None:
+    """Find the columns that could group the baskets, and those that could be cut into ranges."""
+    taken = {reading.item_column, reading.count_column}
+    if reading.layout in ("baskets", "onehot"):
+        taken.update(reading.columns)
+    if len(reading.basket_column) == 1:
+        taken.update(reading.basket_column)
+    others = [x for x in columns if x.index not in taken and len(x.values) > 1][: 2 * MANY]
+    baskets = len(columns[0].cells)
+    if reading.layout == "long":
+        keys = (map(day_of, columns[index].keys) for index in reading.basket_column)
+        orders = Groups([" ".join(key).strip() for key in zip(*keys, strict=True)])
+        others, baskets = [x for x in others if x.dated or orders.determines(x)], orders.count
+
+    def rank(column: Column) -> tuple[bool, bool, bool]:
+        return (
+            column.dated or column.role == "date",
+            names_place(column.heading),
+            column.role == "person",
+        )
+
+    groups = [
+        x
+        for x in others
+        if any(rank(x))
+        or not (x.index in reading.columns or x.role or (x.numeric and not x.long_coded))
+        if 1 < len(set(map(day_of, x.values))) < baskets and not x.share(_TIME_OF_DAY.match)
+    ]
+    reading.likely_groups = tuple(x.index for x in sorted(groups, key=rank, reverse=True))
+    reading.numeric_columns = tuple(
+        x.index
+        for x in others
+        if x.numeric and len(x.values) > 2 and not (x.names_rows or x.dated or any(rank(x)))
+    )
 
 
 def too_many_cells(line: int, cells: int, width: int) -> InputError:
@@ -86,25 +126,20 @@ def too_many_cells(line: int, cells: int, width: int) -> InputError:
     )
 
 
-def _plan_split(reading: Reading, items: SampledColumn, choices: Choices) -> None:
-    if choices.split is not None:
-        reading.split = choices.split
-    elif (mark := items.inner_separator) and mark in ",;|":
-        reading.split = mark
-        reading.ask(
-            f"Does a cell of “{reading.names[items.index]}” hold several items?",
-            Answer(f"Several, with “{mark}” between them", {"split": mark}),
-            Answer("One", {"split": ""}),
-        )
-
-
-def _ask_for_shape(reading: Reading, shapes: list[FileShape]) -> None:
+def _ask_for_shape(reading: Reading, shapes: list[Candidate]) -> None:
     about_header = len({shape.header for shape in shapes}) > 1
+    about_split = any(shape.split for shape in shapes)
     answers = []
     for shape in shapes:
         label = _DESCRIBED[shape.layout]
+        changes: dict[str, object] = {"layout": shape.layout, "header": shape.header}
+        if about_split and shape.layout == "baskets":
+            changes["split"] = shape.split
+        if shape.split:
+            marks = _MARKS.get(shape.split, f"“{shape.split}”")
+            label = f"A basket in one cell, with {marks} between the items"
         if about_header:
             label += ", below a header" if shape.header else ", with no header"
-        answers.append(Answer(label, {"layout": shape.layout, "header": shape.header}))
+        answers.append(Answer(label, changes))
     text = "Is the first row a header or data?" if about_header else "How is the file laid out?"
     reading.ask(text, *answers)

@@ -1,23 +1,26 @@
-"""The first rows of a file: its separator, its titles and side notes, and its columns."""
+"""A sample of a file's rows: its separator, its titles and side notes, and its columns."""
 
 import re
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from statistics import median
 from typing import TypeAlias
 
 from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
 from explorer.data.files.source import SEPARATORS, Source
-from explorer.data.transactions.cells import DATE, FILLERS, NUMBER, clean_lines, form_of
-from explorer.data.transactions.columns import SampledColumn, Spread
-from explorer.data.transactions.headings import role_of, slots
+from explorer.data.transactions.cells import clean_lines, form_of, is_numeric
+from explorer.data.transactions.guessing.columns import Column
+from explorer.data.transactions.guessing.headings import role_of, slots
+from explorer.data.transactions.guessing.score import MANY, share
 
 Rows: TypeAlias = list[list[str]]
+NumberedRow: TypeAlias = tuple[int, list[str]]
 
 _ROWS = 4000  # enough for orders to repeat even where their lines are shuffled
 _CELLS = 40_000
-_FEWEST_ROWS = 30
+_BLOCKS = 8
 _TITLE_ROWS = 12
 
 
@@ -35,8 +38,8 @@ def guess_separator(lines: list[str]) -> str:
     if len(codes) >= 0.9 * (len(bare) - 1) and any(" " in line for line in codes):
         return " "
     starts, _, rests = zip(*(line.partition(" ") for line in bare), strict=True)
-    numbered = len(set(starts)) == len(starts) and SampledColumn(0, "", list(starts)).coded
-    if SampledColumn(0, "", list(rests) if numbered else bare).lists_items(" "):
+    numbered = len(set(starts)) == len(starts) and Column(0, "", list(starts)).coded
+    if Column(0, "", list(rests) if numbered else bare).lists(" ")[0] > 0.5:
         return " "
     return best if merit(best)[0] else ","
 
@@ -49,17 +52,23 @@ class Sample:
 
     @classmethod
     def of(cls, source: Source, separator: str, extra_rows: int = 0) -> "Sample":
-        sample, widest = cls([], [], []), 0
-        for line, row in source.rows(separator):
-            sample.rows.append(_trimmed([cell and clean_lines(cell) for cell in row]))
-            sample.lines.append(line)
-            sample.widths.append(len(row))
+        """The first rows, and of a long file also blocks of rows from all over the rest."""
+        sample, widest, rows = cls([], [], []), 0, source.rows(separator)
+        for line, row in rows:
+            sample._add(line, row)
             widest, size = max(widest, len(sample.rows[-1])), len(sample.rows) - extra_rows
-            if size >= _ROWS or (size >= _FEWEST_ROWS and size * widest > _CELLS):
+            if 2 * size >= _ROWS or (size >= MANY and 2 * size * widest > _CELLS):
+                for numbered in _spread_rows(source, separator, line, size, rows):
+                    sample._add(*numbered)
                 break
         if not sample.rows:
             raise InputError("The file has no rows of data. Choose one that holds data.")
         return sample
+
+    def _add(self, line: int, row: list[str]) -> None:
+        self.rows.append(_trimmed([cell and clean_lines(cell) for cell in row]))
+        self.lines.append(line)
+        self.widths.append(len(row))
 
     def below(self, skip: int) -> "Sample":
         if skip >= len(self.rows):
@@ -73,7 +82,7 @@ class Sample:
         if gap is None or len(self.rows) < 4:
             return None
         remarks = [row[gap:] for row in self.rows if len(row) > gap]
-        data = {cell for row in self.rows for cell in row[:gap] if not NUMBER.fullmatch(cell)}
+        data = {cell for row in self.rows for cell in row[:gap] if not is_numeric(cell)}
         apart = not any(cell in data for row in remarks for cell in row if cell)
         few = len(remarks) <= max(2, 0.3 * len(self.rows))
         return gap if apart and few else None
@@ -89,8 +98,8 @@ class Sample:
         top = self.rows[:_TITLE_ROWS]
         seen = Counter(cell for row in self.rows for cell in set(row))
         # A title's words never come again.
-        once = [all(seen[x] == 1 or NUMBER.fullmatch(x) for x in row if x) for row in top]
-        worded = [not all(NUMBER.fullmatch(x) for x in row if x) for row in top]
+        once = [all(seen[x] == 1 or is_numeric(x) for x in row if x) for row in top]
+        worded = [not all(is_numeric(x) for x in row if x) for row in top]
         most = next((i for i in range(len(top)) if not (once[i] and worded[i])), len(top) - 1)
         most = min(most, len(self.rows) - 2)
 
@@ -120,76 +129,94 @@ class Sample:
             return ["", *row]  # R leaves out the heading of its row names
         return row
 
-    def columns(self, header: bool) -> list[SampledColumn]:
+    def columns(self, header: bool) -> list[Column]:
         return self._headed if header else _columns([], self.rows)
 
     @lazy
-    def _headed(self) -> list[SampledColumn]:
+    def _headed(self) -> list[Column]:
         # Files joined end to end repeat their header.
         body = [row for row in self.rows[1:] if row != self.rows[0]]
         return _columns(self.first, body if self.has_new_first_row else self.rows[1:])
 
     @lazy
-    def body(self) -> list[SampledColumn]:
+    def body(self) -> list[Column]:
         """The filled columns below the first row, which may be a header."""
         return [column for column in self._headed if any(column.cells)]
 
     @lazy
-    def spread(self) -> Spread:
-        """Of the columns of words, or of all where there are hardly any."""
-        words = [x for x in self.body if not (x.numeric or x.dated or x.numbers_rows)]
-        if len(words) < 2:
-            words = [x for x in self.body if not x.numbers_rows]
-        return Spread(words)
+    def even(self) -> float:
+        """The share of rows that have the usual number of cells, and no more than the first."""
+        usual = max(Counter(x for x in self.widths[1:] if x >= len(self.first)).values(), default=0)
+        return share(usual, len(self.rows) - 1) * self.within_first
 
     @lazy
-    def even(self) -> bool:
-        widths = Counter(self.widths[1:])
-        return max(widths.values(), default=0) >= 0.9 * widths.total()
+    def within_first(self) -> float:
+        width = max(len(self.first), self.widths[0])
+        return share(sum(len(row) <= width for row in self.rows[1:]), len(self.rows) - 1)
 
     @lazy
-    def overflows(self) -> bool:
-        """Many rows are longer than the first."""
-        longer = sum(len(row) > max(len(self.first), self.widths[0]) for row in self.rows)
-        return longer > 0.3 * len(self.rows)
-
-    @lazy
-    def recurring(self) -> float:
-        """The share of the first row's cells that come again."""
-        others = [row for row in self.rows[1:] if row != self.rows[0]]
-        if len(others) < 0.8 * (len(self.rows) - 1) or self.rows[1:2] == self.rows[:1]:
-            return 1
-        later = {cell for row in others for cell in row}
-        cells = [cell for cell in self.rows[0] if cell]
-        return sum(cell in later for cell in cells) / len(cells)
-
-    @property
-    def has_new_first_row(self) -> bool:
-        return self.recurring == 0 and not self.all_codes
-
-    @lazy
-    def all_codes(self) -> bool:
-        """All cells have one form, as numbered items have."""
-        cells = (cell for row in self.rows[:_FEWEST_ROWS] for cell in row if cell)
-        return len(set(map(form_of, cells))) == 1
-
-    @lazy
-    def has_typed_header(self) -> bool:
-        """A word stands above a column of numbers or dates."""
-        return any(
-            (column.numeric or column.dated)
-            and column.filled > len(column.cells) / 2
-            and column.heading not in {"", *FILLERS}
-            and not (NUMBER.fullmatch(column.heading) or DATE.fullmatch(column.heading))
-            for column in self.body
+    def slots(self) -> range:
+        """The columns under the likes of Item 1, Item 2, or the 0, 1, 2 that pandas writes."""
+        places = slots(self.first)[0]
+        if not places:
+            return places
+        if stem := self.first[places[0]].rstrip("0123456789"):
+            # The items themselves may be called item1, item2 and so on.
+            items = any(x.share(lambda cell: cell.rstrip("0123456789") == stem) for x in self.body)
+            return range(0) if items else places
+        # A basket of numbered items may start the same way, but the rows below would not line up.
+        below = [column for column in self.body if column.index in places]
+        numbers = all(x.numeric for x in below) and not all(x.ticked for x in below)
+        spans = places.stop == len(self.first) >= max(map(len, self.rows))
+        padded = set(self.widths) == {self.widths[0]} and self.body[-1].absent > 0
+        alone = self.rows.count(self.rows[0]) == 1 and "0" in self.first
+        return (
+            places
+            if spans and (not numbers or (padded and alone) or not self.first[0])
+            else range(0)
         )
 
+    @property
+    def slots_for_items(self) -> bool:
+        return bool(self.slots) and slots(self.first)[1]
 
-def _columns(headings: list[str], rows: Rows) -> list[SampledColumn]:
+    @lazy
+    def has_new_first_row(self) -> bool:
+        """Whether no cell of the first row comes again, except in repeats of the whole row."""
+        others = [row for row in self.rows[1:] if row != self.rows[0]]
+        if len(others) < 0.8 * (len(self.rows) - 1) or self.rows[1:2] == self.rows[:1]:
+            return False
+        forms = {form_of(cell) for row in self.rows[:MANY] for cell in row if cell}
+        later = {cell for row in others for cell in row if cell}
+        return later.isdisjoint(self.rows[0]) and len(forms) > 1
+
+
+def _spread_rows(
+    source: Source, separator: str, line: int, count: int, following: Iterator[NumberedRow]
+) -> Iterator[NumberedRow]:
+    """The rows after ``line`` if they are few, or else ``count`` in evenly spaced blocks."""
+    text = source.text
+    if text.count(b"\n") <= line + 2 * count:
+        yield from following
+        return
+    start = lines = quotes = 0
+    for block in range(1, _BLOCKS + 1):
+        end = text.find(b"\n", len(text) * block // (_BLOCKS + 1)) + 1 or len(text)
+        lines += text.count(b"\n", start, end)
+        quotes += text.count(b'"', start, end)
+        start = end
+        # After an odd number of quotes, the block might start inside a cell.
+        if lines >= line and not quotes % 2:
+            for number, row in islice(source.rows(separator, start), count // _BLOCKS):
+                line = lines + number
+                yield line, row
+
+
+def _columns(headings: list[str], rows: Rows) -> list[Column]:
     width = max([len(headings), *map(len, rows)])
     padded = [row + [""] * (width - len(row)) for row in (headings, *rows)]
     return [
-        SampledColumn(index, heading, cells)
+        Column(index, heading, cells)
         for index, (heading, *cells) in enumerate(zip(*padded, strict=True))
     ]
 

@@ -1,0 +1,71 @@
+"""Check the baskets of the whole file, and say where they are implausible."""
+
+import unicodedata
+
+import numpy as np
+
+from explorer.data.transactions.cells import DATE, is_numeric
+from explorer.data.transactions.data_set import Transactions
+from explorer.data.transactions.guessing.score import MANY, MOST
+from explorer.data.transactions.incidence import Incidence
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name
+
+
+def doubts(data: Transactions, incidence: Incidence) -> list[str]:
+    found = []
+    if data.sizes.max() == 1:
+        found.append(
+            "Every basket has one item. If that is wrong, choose another layout or separator (such "
+            "as spaces), or split the cells."
+        )
+    once = np.count_nonzero(data.counts == 1)
+    if once > max(MANY, MOST * len(data.items)):
+        found.append(
+            f"{once:,} of the {len(data.items):,} items occur only once. If they are identifiers "
+            "or whole baskets, choose other columns, another separator, or split the cells."
+        )
+    entries = np.bincount(incidence.baskets)
+    if np.sort(entries)[-2:].sum() > max(MANY, MOST * entries.sum()) and data.weights.max() == 1:
+        found.append(
+            f"{'One basket holds' if data.n == 1 else 'Two baskets hold'} nearly everything. If "
+            "that is wrong, choose another layout or another column for the order."
+        )
+    if numbers := _numbers_in_most_baskets(data, incidence):
+        found.append(
+            f"In almost every basket: {', '.join(f'“{x}”' for x in numbers[:5])}. If that is an "
+            "hour, a code or a measurement, choose the columns to leave it out."
+        )
+    spelled: dict[str, str] = {}
+    for name in data.items:
+        if (other := spelled.setdefault(folded(name), name)) != name:
+            found.append(
+                f"“{other}” and “{name}” differ only in letter case or form, and count as two "
+                "items. Ignore letter case (ignore_case=True) to merge them."
+            )
+            break
+    return found
+
+
+def _numbers_in_most_baskets(data: Transactions, incidence: Incidence) -> list[str]:
+    """One-hot columns that hold more than ticks, and numbers or dates among named items."""
+    if data.n < MANY / 2:  # among a few baskets, any popular item may be in all
+        return []
+    common = [data.items[item] for item in np.flatnonzero(data.counts > MOST**2 * data.n)]
+    named = 2 * sum(map(is_numeric, data.items[:1000])) < len(data.items[:1000])
+    return [
+        name
+        for name in common
+        if (name in incidence.quantities and 2 * np.median(data.counts) < data.n)
+        or (named and (is_numeric(name) or DATE.fullmatch(name)))
+    ]
+
+
+def empty_baskets_warning(empty: int, n: int) -> str:
+    """Every lift is proportional to n, and empty baskets change none of its other counts."""
+    return (
+        f"{empty:,} of the {n:,} baskets ({empty / n:.0%}) have no item. Counting them raises "
+        f"every lift by {empty / (n - empty):.0%}. You can leave them out (empty_baskets=False)."
+    )

@@ -1,0 +1,1 @@
+"""Decide from a sample how a file of transactions is laid out."""

@@ -1,0 +1,180 @@
+"""What kind of values a column holds, judged once from a sample of the file."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import accumulate, islice, pairwise
+
+from explorer.core.lazy import lazy
+from explorer.data.transactions.cells import (
+    ANSWERS,
+    DATE,
+    FILLERS,
+    PRINTED_LIST,
+    TRUTHS,
+    WHOLE_NUMBER,
+    is_numeric,
+    sign,
+    split_cell,
+)
+from explorer.data.transactions.guessing.headings import KEY_ROLES, role_of
+from explorer.data.transactions.guessing.score import MANY, MOST, often
+
+_CODE = re.compile(r"[^\W\d]{0,12}[ #]?[\w/#-]*[0-9](\.0)?|[0-9a-fA-F-]{8,}|\w*[0-9]{3}\w*")
+_INTERVAL = re.compile(r"[\[(][-\d.e+]+, ?[-\d.e+]+[\])]")
+_TRIED_VALUES = 300  # enough to tell a share within a few percent
+CELL_MARKS = ",;|"
+LIST_MARKS = "\n" + CELL_MARKS
+WORD_MARKS = "+/ "  # these also join the words of a name
+
+
+class Column:
+    def __init__(self, index: int, heading: str, cells: list[str]) -> None:
+        self.index, self.heading, self.cells = index, heading, cells
+        self.values = Counter(cells)
+        for nothing in self.values.keys() & {"", *FILLERS}:
+            del self.values[nothing]
+        self.filled = self.values.total()
+        self.distinct = len(self.values) == len(cells)
+
+    def share(self, holds: Callable[[str], object]) -> float:
+        """The share of the filled cells for which ``holds`` is true."""
+        tried = list(islice(self.values.items(), _TRIED_VALUES))
+        return sum(count for x, count in tried if holds(x)) / max(sum(n for _, n in tried), 1)
+
+    @lazy
+    def role(self) -> str:
+        return role_of(self.heading)
+
+    @lazy
+    def numeric(self) -> bool:
+        return self.share(is_numeric) >= MOST
+
+    @lazy
+    def dated(self) -> bool:
+        return self.share(DATE.fullmatch) >= MOST
+
+    @lazy
+    def fractional(self) -> bool:
+        return self.numeric and self.share(WHOLE_NUMBER.fullmatch) < MOST
+
+    @lazy
+    def coded(self) -> bool:
+        """Whether it holds the likes of 17, 536365 or SO-17."""
+        return not self.dated and not self.fractional and self.share(_CODE.fullmatch) >= MOST
+
+    @lazy
+    def long_coded(self) -> bool:
+        """Whether its codes are too long to be ages or scores."""
+        return self.coded and self.share(lambda x: len(x.removesuffix(".0")) > 3) >= MOST
+
+    @lazy
+    def ticked(self) -> bool:
+        """Whether it holds truth values or ticks. A yes among empty cells is a tick."""
+        words = {word.lower() for word in islice(self.values, MANY)}
+        ticks = self.share(lambda word: word.lower() in TRUTHS or ANSWERS.get(word.lower()))
+        return ticks >= MOST and len(words & {"t", "x", "y"}) < 2 and not self.answered
+
+    @lazy
+    def answered(self) -> bool:
+        """Whether it holds yes and no, which may be ticks or the values of an attribute."""
+        answers = {ANSWERS.get(word.lower()) for word in islice(self.values, MANY)}
+        return 0 in answers and None not in answers
+
+    @lazy
+    def absent(self) -> float:
+        """The share of cells that are empty, zero or false."""
+        return 1 - self.filled * self.share(lambda cell: sign(cell) != 0) / len(self.cells)
+
+    @lazy
+    def numbers_rows(self) -> bool:
+        """Whether it rises in equal steps, or for longer than it could by chance."""
+        if not self.distinct or len(self.cells) < 3:
+            return False
+        ends = [re.fullmatch(r"\D{0,12}([0-9]{1,18})\]?", cell) for cell in self.cells]
+        numbers = [int(end[1]) for end in ends if end]
+        steps = [after - before for before, after in pairwise(numbers)]
+        rising = len(numbers) == len(self.cells) and min(steps) > 0
+        return rising and (len(steps) >= 12 or len(set(steps)) == 1)
+
+    @lazy
+    def names_rows(self) -> bool:
+        """Whether it identifies the rows of a table."""
+        if self.role in KEY_ROLES:
+            return self.distinct or (self.coded and len(self.values) > 2)
+        if self.index == 0 and self.heading:
+            return self.numbers_rows and len(self.cells) > 4
+        return not self.heading and (self.numbers_rows or (self.index == 0 and self.distinct))
+
+    @lazy
+    def measures(self) -> bool:
+        """Whether it has too many values to be an attribute."""
+        unique = len(self.values) > MOST * self.filled
+        return len(self.values) > MANY and (self.numeric or self.dated or unique)
+
+    @lazy
+    def counts_rows(self) -> bool:
+        """Whether it is headed as the number of times that each row occurs."""
+        return (
+            self.role == "count"
+            and self.share(is_numeric) > 0.5
+            and not (self.ticked and self.absent)
+        )
+
+    @lazy
+    def named_once(self) -> bool:
+        """Whether only the first line of each group is filled, as under merged cells."""
+        blank = self.cells.count("")
+        restated = sum(bool(above) and above == below for above, below in pairwise(self.cells))
+        new = len(self.values) > MOST * self.filled or blank > (1 - MOST) * len(self.cells)
+        # Further right, a column with gaps is more likely a measurement with missing values.
+        placed = self.cells[0] and (self.index < 2 or self.role or self.dated)
+        if not blank or not new or 2 * restated >= min(self.filled, blank):
+            return False
+        return bool(placed or Column(0, "", list(filter(None, self.cells))).numbers_rows)
+
+    @lazy
+    def keys(self) -> list[str]:
+        """The cells as names of groups: filled downwards if need be, and empty where missing."""
+        cells = accumulate(self.cells, lambda above, x: x or above)
+        return [x if x in self.values else "" for x in (cells if self.named_once else self.cells)]
+
+    def counts(self, others: "list[Column]") -> bool:
+        """Whether it gives the number of items in its row."""
+        if len(self.values) < 2 or len(self.cells) < 3 or len(others) < 2 or not self.numeric:
+            return False
+        rows = zip(self.cells, *(other.cells for other in others), strict=True)
+        return all(
+            size.removesuffix(".0") == str(sum(x != "" and x not in FILLERS for x in row))
+            or size.removesuffix(".0") == str(sum(sign(x) != 0 for x in row))
+            for size, *row in rows
+        )
+
+    def lists(self, marks: str) -> tuple[float, str]:
+        """How much its cells look like lists of items, and which of the marks parts these."""
+        if self.dated or (self.numeric and not any(x.count(",") > 1 for x in self.values)):
+            return 0, ""
+        bracketed = self.share(lambda x: x[-1] in "]}" and PRINTED_LIST.fullmatch(x)) >= MOST
+        if bracketed:
+            return (0, "") if self.share(_INTERVAL.fullmatch) >= MOST else (1, ",")
+        fits = [(self._lists_at(mark), mark) for mark in marks]
+        return next((pair for pair in fits if pair[0] > 0.5), max(fits))
+
+    def _lists_at(self, mark: str) -> float:
+        """Items combine freely, unlike the words of a name: the same one comes first and later."""
+        lists = [split_cell(cell, mark) for cell in self.values if mark in cell]
+        later = [item for items in lists for item in items[1:]]
+        if not later:
+            return 0
+        firsts = {items[0] for items in lists if items}
+        mixed = sum(item in firsts or item in self.values for item in later) / len(later)
+        common = often(self.share(lambda cell: mark in cell))
+        if mark in WORD_MARKS:
+            return common * often(mixed) ** 2
+        uneven = len(set(map(len, lists))) > 2 and len(set(later)) < len(later)
+        return max(common * often(often(mixed) + uneven), self.pieces_alone(mark))
+
+    def pieces_alone(self, mark: str) -> float:
+        """The share of the pieces of its cells that also fill a cell by themselves."""
+        pieces = [x for cell in self.values if mark in cell for x in split_cell(cell, mark)]
+        return sum(piece in self.values for piece in pieces) / (len(pieces) + 1)
