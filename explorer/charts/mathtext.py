@@ -20,7 +20,7 @@ MATH_SIGNS = {"−": "-"} | {
 _TEX = str.maketrans(MATH_SIGNS | {"*": "^{*}", "%": r"\%"})
 # Private characters carry users' text and ready-made TeX through an f-string.
 _PRIVATE = "\ue000\ue001\ue002\ue003\ue004\ue005"
-_DOLLAR, _OPEN, _MIDDLE, _CLOSE, _NOTE_OPEN, _NOTE_CLOSE = _PRIVATE
+_DOLLAR, _OPEN, _MIDDLE, _CLOSE, _NOTE_OPEN, _NOTE_CLOSE = list(_PRIVATE)
 _HIDE = str.maketrans({"$": _DOLLAR} | dict.fromkeys(_PRIVATE, "\ufffd"))
 _SHOW = str.maketrans({"$": "", _DOLLAR: "$", _NOTE_OPEN: "", _NOTE_CLOSE: ""})
 _EQUATION = f"{_OPEN}(.*?){_MIDDLE}(.*?){_CLOSE}"

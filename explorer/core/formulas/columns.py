@@ -114,7 +114,7 @@ def signed_ranks(column: Column) -> Floats:
         for place in places:
             rank_of[place] = rank
     ranks = rank_of[distinct.codes] * directions
-    for place in np.flatnonzero(ranks == 0):  # 0, too near 0 to tell, or without a known value
+    for place in np.flatnonzero(ranks == 0).tolist():  # 0, too near 0 to tell, or not known
         if np.isnan(exact.to_float(column.values[place])):
             ranks[place] = np.nan
     return ranks[column.codes]

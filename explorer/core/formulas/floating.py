@@ -47,7 +47,7 @@ def _power(x: Floats, y: Floats) -> Floats:
     return np.where(undefined, np.nan, np.power(x + 0.0, y))
 
 
-def are_degenerate(variables: Mapping[str, Floats]) -> Mask:
+def are_degenerate(variables: Mapping[str, Floats | Ints]) -> Mask:
     a, b, c, d = (variables[cell] for cell in "abcd")
     return np.asarray((a + b == 0) | (a + c == 0) | (b + d == 0) | (c + d == 0))
 
