@@ -82,11 +82,24 @@ class LinkedView:
             raise InputError(f"panel must be from 0 to {len(panels) - 1}; got {panel!r}.")
         return plotly_figure(panels[panel])
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the file that the export command would. Its extension chooses the format."""
+    def save(
+        self, path: str | os.PathLike[str], *, public_url: str = "", lessons: Path | None = None
+    ) -> None:
+        """Write the file that the export command would. Its extension chooses the format.
+
+        ``public_url`` and ``lessons`` are the command's options of those names.
+        """
         target = Path(path)
         try:
-            write_export(self._tab, target.suffix[1:].lower(), self._query, self._files, target)
+            write_export(
+                self._tab,
+                target.suffix[1:].lower(),
+                self._query,
+                self._files,
+                target,
+                public_url=public_url,
+                lessons=lessons,
+            )
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror or error}.") from None
 
