@@ -52,21 +52,34 @@ def write_mlxtend_rules(path, size, n):
     pd.DataFrame(sides | _measures(size, n, (0.001, 0.01))).to_csv(path, index=False)
 
 
+def write_distinct_premises(path, size, n):
+    """As arules writes them, with only the columns that are needed."""
+    items = np.random.default_rng(1).integers(0, 400, (size, 5)).tolist()
+    rules = ["{{item {},item {},item {},item {}}} => {{item {}}}".format(*row) for row in items]
+    measures = dict(list(_measures(size, n, (0.001, 0.01)).items())[2:])
+    pd.DataFrame({"rules": rules} | measures).to_csv(path, index=False)
+
+
 def million_rules():
+    for name, write in ("mlxtend", write_mlxtend_rules), ("distinct", write_distinct_premises):
+        _time_a_million(name, write)
+
+
+def _time_a_million(name, write):
     from explorer.data import read_rules
 
-    def cpu_seconds(measure_form):
-        return min(timeit.repeat(measure_form, timer=time.process_time, number=1, repeat=2))
+    def cpu_seconds(action):
+        return min(timeit.repeat(action, timer=time.process_time, number=1, repeat=2))
 
     with tempfile.TemporaryDirectory() as folder:
         path, n = Path(folder) / "rules.csv", 98_353
-        write_mlxtend_rules(path, 10, n)
+        write(path, 10, n)
         read_rules(path, n=n)  # imports are timed for neither
-        write_mlxtend_rules(path, 1_000_000, n)
+        write(path, 1_000_000, n)
         bare = cpu_seconds(lambda: pd.read_csv(path))
         ours = cpu_seconds(lambda: read_rules(path, n=n))
     report(
-        f"1,000,000 rules read and recovered: {ours:.1f} s, pandas alone {bare:.1f} s, "
+        f"{name}: 1,000,000 rules read and recovered: {ours:.1f} s, pandas alone {bare:.1f} s, "
         f"{ours / bare:.1f}×",
         ours <= 5 * bare,
     )

@@ -55,11 +55,8 @@ def decimal_mark(texts: Iterable[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
-def _tidy(text: str) -> str:
-    return " ".join(text.split()).lower().replace("−", "-")
-
-
-def _read_decimal(text: str, counting: bool, decimal: str) -> Fraction | None:
+def plain_digits(text: str, counting: bool = False, decimal: str = "") -> str:
+    """The same digits, with no marks between thousands and with a point for the decimal mark."""
     if grouped := _GROUPED.fullmatch(text):
         whole, mark, decimals = grouped.groups("")
         digits = whole.replace(mark, "")
@@ -69,5 +66,13 @@ def _read_decimal(text: str, counting: bool, decimal: str) -> Fraction | None:
             raise InputError(f"“{text}” could mean {digits} or {point}. Write one of those.")
         if not (lone and mark == (decimal or ".")) and not decimals.startswith(mark):
             text = digits + decimals
-    text = text.replace(",", ".")
+    return text.replace(",", ".")
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split()).lower().replace("−", "-")
+
+
+def _read_decimal(text: str, counting: bool, decimal: str) -> Fraction | None:
+    text = plain_digits(text, counting, decimal)
     return Fraction(text) if _PLAIN.fullmatch(text) else None

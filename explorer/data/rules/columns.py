@@ -6,55 +6,20 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
+from explorer.core import numerals
+from explorer.core.cell_text import as_written
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Floats
 from explorer.core.limits import MAX_RULES
+from explorer.data.rules.headings import LAST_NAMES, SIDES, USUAL_NAMES, column_name, heading_word
+from explorer.data.rules.margins import missing_measures
 
 Cells: TypeAlias = Any  # a list or an array of texts; a side may be a collection of items instead
 SplitLine: TypeAlias = Sequence[Any] | str  # a rule's cells, or why it could not be split
 
-SIDES = ("antecedent", "consequent")
-COUNTS = ("count", "premise_count", "conclusion_count", "a", "b", "c", "d")
 SAMPLE_ROWS = 200
-
-_USUAL = {
-    "antecedent": "antecedent antecedents lhs premise premises left lefthandside body if",
-    "consequent": "consequent consequents rhs conclusion conclusions right righthandside head then",
-    "rule": "rule rules",
-    "support": "support supp sup rulesupport",
-    "confidence": "confidence conf",
-    "lift": "lift interest",
-    "count": "count supportcount",
-    "premise_support": "coverage antecedentsupport lhssupport",
-    "conclusion_support": "consequentsupport rhssupport",
-    "representativity": "representativity",
-}
-# These count only where no usual heading names the same thing.
-_OTHER = {
-    "antecedent": "itemsbase",
-    "consequent": "itemsadd",
-    "support": "relativeitemsetsupport totalsupport supportab",
-    "confidence": "ruleconfidence",
-    "lift": "rulelift",
-    "count": "itemsetsupport absolutesupport rulecount freq frequency",
-    "premise_support": "covr relativebodysetsupport premisesupport supportlhs supporta",
-    "conclusion_support": "relativeheaditemsupport conclusionsupport supportrhs supportb",
-    "premise_count": "absolutebodysetsupport antecedentcount lhscount premisecount",
-    "conclusion_count": "absoluteheaditemsupport consequentcount rhscount conclusioncount",
-}
-# These are read only where the others leave the table open.
-_LAST_RESORT = {
-    "leverage": "leverage levr",
-    "conviction": "conviction",
-    "strength": "strength strg",
-}
-_LAST_RESORT |= {cell: cell for cell in "abcd"}
-_USUAL_NAMES, _OTHER_NAMES, _LAST_NAMES = (
-    {word: name for name, words in headings.items() for word in words.split()}
-    for headings in (_USUAL, _OTHER, _LAST_RESORT)
-)
-_ORANGE_FLAGS = re.compile(r"^[cmiw]?[CDST]?#")
-_NUMBER = re.compile(r"[-+]?[0-9.,]+(e[-+]?[0-9]+)?\s*%?|[-+]?inf(inity)?|nan?|null|none|\?", re.I)
+UNKNOWN = "?"  # before the heading of a column of numbers that is not known
+_NO_VALUE = re.compile(r"[-+]?inf(inity)?|nan?|null|none|\?", re.IGNORECASE)
 _ROW_NAME = re.compile(r"(?:rule|row|r|#)?[ _]?\[?([0-9]+)[\]:.]?", re.IGNORECASE)
 _FORWARD, _BACKWARD = r"=+>|-+>|⇒|→", r"<-+|<==+|⇐|←"
 _BETWEEN_SETS = re.compile(rf"(?<=[}}\])])\s*(?:{_FORWARD}|,)\s*(?=[{{\[(]|frozenset)")
@@ -76,6 +41,8 @@ class RuleText:
     notes: list[str]
     decimals: int = 0  # where the miner is known to print this many, less trailing zeros
     stated_n: int | None = None
+    decimal_mark: str = ""  # where the miner's habits tell it
+    is_ours: bool = False  # written by this app, so that a side is never a printed set
 
 
 @dataclass
@@ -86,6 +53,7 @@ class ColumnPlan:
     sides: dict[str, list[int]] = field(default_factory=dict)  # or "rule", for both in one cell
     percent: frozenset[str] = frozenset()
     notes: list[str] = field(default_factory=list)
+    is_ours: bool = False
 
     @property
     def text_places(self) -> list[int]:
@@ -132,6 +100,8 @@ class ColumnPlan:
         for side in SIDES:
             if len(found := [columns[place] for place in self.sides.get(side, ())]) == 1:
                 sides[side] = found[0]
+                if self.is_ours:
+                    sides[side] = [as_written(x) if isinstance(x, str) else x for x in found[0]]
             elif found:
                 sides[side] = [tuple(filter(None, items)) for items in zip(*found, strict=True)]
         return RuleText(
@@ -143,6 +113,7 @@ class ColumnPlan:
             self.percent,
             problems,
             list(self.notes),
+            is_ours=self.is_ours,
         )
 
 
@@ -166,33 +137,29 @@ def split_rule(rule: str) -> Sequence[str]:
     return rule, ""
 
 
-def _word(heading: str) -> str:
-    return re.sub(r"[\W_]", "", _ORANGE_FLAGS.sub("", heading).lower())
-
-
-def column_name(heading: str) -> str:
-    """What a heading stands for, or "" if that is not known."""
-    return _USUAL_NAMES.get(_word(heading)) or _OTHER_NAMES.get(_word(heading), "")
-
-
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text.strip()))
+    """A miner's words for an infinite or missing value count too."""
+    return numerals.is_number(text) or bool(_NO_VALUE.fullmatch(text.strip()))
 
 
 def plan_columns(headings: Sequence[str], sample: Sequence[SplitLine]) -> ColumnPlan:
     places: dict[str, int] = {}
     for place, heading in enumerate(headings):
-        if not (name := _USUAL_NAMES.get(_word(heading))):
+        if not (name := USUAL_NAMES.get(heading_word(heading))):
             continue
         if name in places and ("%" in heading) == ("%" in headings[places[name]]):
             raise InputError(f"Two columns are headed as {name}. Remove or rename one of them.")
         if name not in places or "%" not in heading:
             places[name] = place
-    for names in _OTHER_NAMES, _LAST_NAMES:
-        if names is _OTHER_NAMES or not {"lift", "conclusion_support"} & places.keys():
-            for place, heading in enumerate(headings):
-                if name := names.get(_word(heading)):
-                    places.setdefault(name, place)
+    for place, heading in enumerate(headings):
+        if name := column_name(heading):
+            places.setdefault(name, place)
+    words = {heading_word(heading): place for place, heading in enumerate(headings)}
+    lacks_lift = not {"lift", "conclusion_support"} & places.keys()
+    if lacks_lift:
+        places |= {LAST_NAMES[word]: place for word, place in words.items() if word in LAST_NAMES}
+    if words.keys() >= set("abc" if lacks_lift else "abcd"):
+        places |= {cell: words[cell] for cell in "abc"}
     plan = ColumnPlan(percent=frozenset(name for name, i in places.items() if "%" in headings[i]))
     for name, place in places.items():
         if name in (*SIDES, "rule"):
@@ -210,6 +177,11 @@ def plan_columns(headings: Sequence[str], sample: Sequence[SplitLine]) -> Column
     else:
         _find_sides(plan, headings, unnumbered)
     _add_numbered_sides(plan, headings)
+    plan.is_ours = "a" in places and any(word.startswith("chi2") for word in words)
+    if missing_measures(set(plan.numbers)):
+        for place, cells in unnumbered.items():
+            if place not in plan.text_places and cells and all(map(is_number, cells)):
+                plan.numbers.setdefault(UNKNOWN + headings[place].strip(), place)
     return plan
 
 
@@ -247,7 +219,7 @@ def _find_sides(plan: ColumnPlan, headings: Sequence[str], columns: dict[int, li
             )
         return
     # Columns such as item1 and item2 that come before a last one of another name form one side.
-    stems = [re.sub("[0-9]", "", _word(headings[place])) for place in found]
+    stems = [re.sub("[0-9]", "", heading_word(headings[place])) for place in found]
     if len(missing) == 1:
         groups = [[i for i, stem in zip(found, stems, strict=True) if stem == stems[0]]]
     elif len(set(stems[:-1])) == 1:
@@ -280,12 +252,14 @@ def _varies(cells: list[str]) -> bool:
 def _names_rows(heading: str, cells: list[str]) -> bool:
     if not all(map(_ROW_NAME.fullmatch, cells)) or len(set(cells)) < len(cells):
         return False
-    return bool(re.fullmatch(r"|(row|rule)?s?(id|no|nr|number|index)?|unnamed0|x", _word(heading)))
+    return bool(
+        re.fullmatch(r"|(row|rule)?s?(id|no|nr|number|index)?|unnamed0|x", heading_word(heading))
+    )
 
 
 def _add_numbered_sides(plan: ColumnPlan, headings: Sequence[str]) -> None:
     """Add columns such as “antecedent 2”, which hold further items of a side."""
     for place, heading in enumerate(headings):
-        side = _USUAL_NAMES.get(_word(heading).rstrip("0123456789"), "")
+        side = USUAL_NAMES.get(heading_word(heading).rstrip("0123456789"), "")
         if side in SIDES and side in plan.sides and place not in plan.places:
             plan.sides[side].append(place)

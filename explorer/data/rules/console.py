@@ -4,15 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from explorer.data.rules.columns import (
-    SIDES,
-    RuleText,
-    SplitLine,
-    collect,
-    column_name,
-    is_number,
-    split_rule,
-)
+from explorer.data.rules.columns import RuleText, SplitLine, collect, is_number, split_rule
+from explorer.data.rules.headings import SIDES, column_name
 
 _ROW_NUMBER = re.compile(r"\s*\[?([0-9]+)[\]:]?\s+")
 _BETWEEN_SIDES = re.compile(r"(?<=[}\])])\s+(?=[{\[(]|frozenset)")

@@ -4,29 +4,30 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_RULES
+from explorer.core.numerals import decimal_mark
 from explorer.data.files.source import SEPARATORS, Source
 from explorer.data.rules.columns import (
-    COUNTS,
     SAMPLE_ROWS,
     ColumnPlan,
     RuleText,
     SplitLine,
-    column_name,
     is_number,
     plan_columns,
 )
+from explorer.data.rules.headings import COUNTS, column_name
 from explorer.data.rules.recovered import BASIC_MEASURES
 
 _HEAD_LINES = 40
 # Under the headings, Orange and R's notebooks write rows of types and flags.
 _TYPE_WORDS = {"continuous", "string", "c", "s", "meta", "m", "<dbl>"}
+_SHARE = re.compile(r"0?[.,][0-9]+|1[.,]0+|[0-9.,]+e-[0-9]+", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"only showing|[0-9]+ rows [x×] ")
 
 
@@ -36,6 +37,7 @@ class Header:
     separator: str
     row: int  # among the rows that hold something
     names: set[str]  # what its headings are known to stand for
+    has_shares: bool = False  # the next row has numbers that could be a support and a confidence
 
 
 def find_header(source: Source) -> Header:
@@ -47,11 +49,16 @@ def find_header(source: Source) -> Header:
             rows = [row for _, row in top.rows(separator)]
         except InputError:
             continue
-        for index, row in enumerate(rows):
-            headers.append(Header(row, separator, index, {*map(column_name, row[:200])} - {""}))
+        for index, (row, below) in enumerate(pairwise([*rows, []])):
+            names = {*map(column_name, row[:200])} - {""}
+            has_shares = sum(map(bool, map(_SHARE.fullmatch, below))) > 1
+            headers.append(
+                Header(row, separator, index, names, has_shares and not is_number(row[-1]))
+            )
     # "antecedent support" also splits at its blank, so blanks must win by more than that.
     return max(
-        headers, key=lambda h: (len(h.names) > 2 and h.separator != " ", len(h.names), -h.row)
+        headers,
+        key=lambda h: (len(h.names) > 2 and h.separator != " ", len(h.names), h.has_shares, -h.row),
     )
 
 
@@ -154,7 +161,7 @@ def _read_at_once(
             names=[str(place) for place in places],
             usecols=None if ends_in_text else [str(place) for place in plan.places],
             dtype={str(place): float if place in floats else object for place in places},
-            decimal="," if any("," in cell for i in floats for cell in head[i]) else ".",
+            decimal=decimal_mark(cell for i in floats for cell in head[i]) or ".",
             index_col=None if ends_in_text else False,
             na_filter=False,
             skipinitialspace=True,

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from explorer.core.errors import InputError
 from explorer.data.files.source import Source
-from explorer.data.rules.columns import NO_RULES, SIDES, RuleText, column_name
+from explorer.data.rules.columns import NO_RULES, RuleText
 from explorer.data.rules.console import read_console
 from explorer.data.rules.delimited import Header, find_header, read_delimited
+from explorer.data.rules.headings import SIDES, column_name
 from explorer.data.rules.miners import read_apyori, read_efficient_apriori, read_spmf, read_weka
 from explorer.data.rules.records import read_json
 
@@ -43,7 +44,7 @@ def read_rule_text(source: Source) -> RuleText:
     if _KNITTED.search(source.text, 0, _HEAD_BYTES):
         source = Source(_KNITTED.sub(b"", source.text), source.separator)
     header = find_header(_top(source))
-    if not header.names:
+    if not (header.names or header.has_shares):
         raise InputError(
             "No heading names support, confidence or lift. Use the rules that a miner wrote, or a "
             "table with those three headings. Transactions are read by the Thresholds tab, or by "

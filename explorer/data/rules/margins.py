@@ -9,7 +9,6 @@ from itertools import product
 
 import numpy as np
 
-from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Floats
 from explorer.core.tables.recovery import Bounds
 from explorer.data.rules.precision import PrintedNumbers
@@ -43,24 +42,28 @@ def counts_of_cells(columns: dict[str, PrintedNumbers]) -> dict[str, PrintedNumb
     if not columns.keys() >= set("abc"):
         return {}
     a, b, c = (columns[cell].values for cell in "abc")
+    if confidence := columns.get("confidence"):
+        with np.errstate(all="ignore"):
+            (low, high), own = confidence.interval, a / (a + c)
+        if ((own < low) | (own > high)).sum() > np.isfinite(own).sum() / 10:
+            return {}  # these letters mean other cells
     return dict(zip(SHARE_OF_COUNT, map(PrintedNumbers.exactly, (a, a + c, a + b)), strict=True))
 
 
-def derivations(given: set[str]) -> list[int]:
-    """The steps that give support, confidence and lift. Raises InputError if none do."""
+def _derivations(given: set[str]) -> tuple[list[int], list[str]]:
+    """The steps that lead to support, confidence and lift, and those of the three left open."""
     known = given | {SHARE_OF_COUNT[name] for name in given & SHARE_OF_COUNT.keys()}
     steps = []
     for step, (name, needed, _) in [*enumerate(_DERIVATIONS)] * 3:
         if name not in known and known.issuperset(needed) and not known.issuperset(_MEASURES[:3]):
             known.add(name)
             steps.append(step)
-    if missing := [name for name in _MEASURES[:3] if name not in known]:
-        raise InputError(
-            f"The rules have no {' and no '.join(missing)}. Export them again with support, "
-            "confidence and lift, which together with n give each rule's table. The supports of "
-            "the antecedent and the consequent will do in place of confidence and lift."
-        )
-    return steps
+    return steps, [name for name in _MEASURES[:3] if name not in known]
+
+
+def missing_measures(given: set[str]) -> list[str]:
+    """Which of support, confidence and lift do not follow from columns of these names."""
+    return [] if given >= set("abc") else _derivations(given)[1]
 
 
 def completed(columns: dict[str, PrintedNumbers], n: int) -> dict[str, PrintedNumbers]:
@@ -69,7 +72,7 @@ def completed(columns: dict[str, PrintedNumbers], n: int) -> dict[str, PrintedNu
     for count, share in SHARE_OF_COUNT.items():
         if count in known and share not in known:
             known[share] = _derived(lambda x: x / n, [known[count]])
-    for step in derivations(set(columns)):
+    for step in _derivations(set(columns))[0]:
         name, needed, formula = _DERIVATIONS[step]
         known[name] = _derived(formula, [known[argument] for argument in needed])
     return known

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from explorer.core.errors import InputError
 from explorer.data.files.source import Source
-from explorer.data.rules.columns import SIDES, RuleText, SplitLine, collect
+from explorer.data.rules.columns import RuleText, SplitLine, collect
+from explorer.data.rules.headings import SIDES
+from explorer.data.rules.itemsets import unquoted
 
 _LONGEST_LINE = 20_000
 _WEKA_SIDE = re.compile(r"\s*(.*?):? ([0-9]+)\s*")
 _METRIC = re.compile(r"(conf|supp|lift): ?\(?([^\s),]+(?:,[0-9]+)?)")
-_SPMF_METRIC = re.compile(r"#([A-Z]+): *([^\s#]*[0-9])")
+_SPMF_METRIC = re.compile(r"#([A-Z]+): *([^#]*[0-9])")
 _SET = r"frozenset\((?:\{.{0,5000}?\})?\)"
 _APYORI = re.compile(
     r'(?<![0-9.e-])(?P<support>[0-9.e-]{1,30})[,;\t]\s*"?(?:ordered_statistics=)?\[(?=OrderedSt)'
@@ -58,7 +60,7 @@ def read_weka(source: Source) -> RuleText:
 
 def _weka_set(text: str) -> str | tuple[str, ...]:
     """The items of a Weka side. Apriori joins name=value items by blanks, which names may hold."""
-    return text if text.startswith("[") else tuple(re.findall(r"\S.*?(?:=\S+|$)", text))
+    return text if text.startswith("[") else unquoted(text, re.findall(r"\S.*?(?:=\S+|$)", text))
 
 
 def read_efficient_apriori(source: Source) -> RuleText:
@@ -87,13 +89,16 @@ def read_spmf(source: Source) -> RuleText:
             premise, arrow, conclusion = rule.partition("==>")
             if mark and arrow:
                 found = dict(_SPMF_METRIC.findall(mark + metrics))
-                sides = tuple(premise.split()), tuple(conclusion.split())
+                sides = (unquoted(side, side.split()) for side in (premise, conclusion))
                 yield [*sides, *(found.get(name, "") for name in ("SUP", "CONF", "LIFT"))]
             elif arrow:
                 yield "it has no numbers"
 
     support = "support" if re.search(rb"#SUP: *0[.,]", source.text) else "count"
-    return collect("SPMF", [*SIDES, support, "confidence", "lift"], rows())
+    text = collect("SPMF", [*SIDES, support, "confidence", "lift"], rows())
+    # SPMF drops zeros at the end of decimals, so in 1,250 the mark parts thousands.
+    grouped = re.search(rb"#LIFT: *[0-9]{1,3}([.,])[0-9]{2}0\b", source.text)
+    return replace(text, decimal_mark={b".": ",", b",": "."}[grouped[1]] if grouped else "")
 
 
 def read_apyori(source: Source) -> RuleText:

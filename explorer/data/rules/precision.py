@@ -1,7 +1,6 @@
 """What printed numbers say: their values, the intervals that round to them, and perhaps n."""
 
 import math
-import re
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -9,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.limits import MAX_N
-from explorer.core.numerals import read_number
+from explorer.core.numerals import decimal_mark, plain_digits, read_number
 from explorer.core.tables.recovery import Bounds
 
 ALL_DECIMALS = 300
@@ -24,7 +22,6 @@ _TINY, _HUGE = -20, 15  # powers of ten beyond which no measure of 10¹² cases 
 _POWERS = np.arange(_TINY, _HUGE + 1)
 _PLAIN_FROM = -3  # Java turns to E notation below 10⁻³, and the others below 10⁻⁴
 _FEWEST_E_DIGITS = 3
-_THOUSANDS = re.compile(r"[0-9]{1,3}([,.\s'][0-9]{3})+")
 
 
 @dataclass(frozen=True)
@@ -44,12 +41,9 @@ class _Digits(NamedTuple):
 
 def _value(text: str) -> float:
     try:
-        return float(text.replace(",", "."))
+        return float(text)
     except ValueError:
-        try:
-            number = read_number(text)
-        except InputError:
-            return math.nan
+        number = read_number(text, decimal=".")
         return math.nan if number is None or abs(number) > 1e300 else float(number)
 
 
@@ -60,12 +54,25 @@ def read_values(texts: list[str]) -> Floats:
         return np.fromiter(map(_value, texts), float, len(texts))
 
 
-def read_counts(texts: list[str]) -> PrintedNumbers:
-    number_of = {
-        text: _value(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text.strip()) else text)
-        for text in set(texts)
-    }
-    values = _in_range(np.fromiter(map(number_of.__getitem__, texts), float, len(texts)))
+def with_points(texts: list[str], decimal: str) -> list[str]:
+    """A column's numbers as Python writes them. ``decimal`` is the file's mark, if it shows one."""
+    decimal = decimal_mark(texts[:_SAMPLE]) or decimal
+    if decimal != "," and not any("," in text for text in texts):
+        return texts
+    return [plain_digits(" ".join(text.split()), decimal=decimal) for text in texts]
+
+
+def read_counts(texts: list[str], decimal: str) -> PrintedNumbers:
+    def count(text: str) -> float:
+        """1.200 is no whole number unless the mark parts thousands, but 12.000 may be 12."""
+        text = " ".join(text.split())
+        value = _value(plain_digits(text, True, decimal or ("," if "." in text else ".")))
+        return (
+            _value(plain_digits(text, True, "." if decimal == "," else ",")) if value % 1 else value
+        )
+
+    count_of = {text: count(text) for text in set(texts)}
+    values = _in_range(np.fromiter(map(count_of.__getitem__, texts), float, len(texts)))
     return PrintedNumbers.exactly(values)
 
 
@@ -107,7 +114,7 @@ def _decade(size: Floats) -> Ints:
 
 def _digits_of(text: str) -> _Digits | None:
     try:
-        _, figures, exponent = Decimal(text.strip("% ").replace(",", ".")).as_tuple()
+        _, figures, exponent = Decimal(text.strip("% ")).as_tuple()
     except InvalidOperation:
         return None
     if not isinstance(exponent, int):

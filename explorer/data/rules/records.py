@@ -11,7 +11,6 @@ import pandas as pd
 from explorer.core.errors import InputError
 from explorer.data.files.source import Source
 from explorer.data.rules.columns import (
-    COUNTS,
     NO_RULES,
     SAMPLE_ROWS,
     RuleText,
@@ -19,6 +18,7 @@ from explorer.data.rules.columns import (
     collect,
     plan_columns,
 )
+from explorer.data.rules.headings import COUNTS
 from explorer.data.rules.miners import read_apyori
 
 _COLLECTIONS = (frozenset, set, list, tuple, np.ndarray)

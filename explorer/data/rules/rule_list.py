@@ -1,6 +1,7 @@
 """A miner's rule list as numbers, and the tables that they give once n is known."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -8,22 +9,26 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints
+from explorer.core.numerals import decimal_mark
 from explorer.core.progress import stage
 from explorer.core.tables.recovery import Bounds, Printed, fit_tables
 from explorer.core.tables.table import table_of
 from explorer.data.files.source import File, open_source
-from explorer.data.rules.columns import COUNTS, Cells, RuleText
+from explorer.data.rules.columns import SAMPLE_ROWS, RuleText
 from explorer.data.rules.formats import SHORTENED_BY_PANDAS, is_rule_list, read_rule_text
-from explorer.data.rules.itemsets import Side, parse_sides
-from explorer.data.rules.margins import SHARE_OF_COUNT, completed, counts_of_cells, derivations
+from explorer.data.rules.headings import COUNTS
+from explorer.data.rules.itemsets import Side, parse_sides, plain_side
+from explorer.data.rules.margins import SHARE_OF_COUNT, completed, counts_of_cells, missing_measures
 from explorer.data.rules.precision import (
     PrintedNumbers,
     read_counts,
     read_rounded,
     read_values,
     suggest_n,
+    with_points,
 )
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
+from explorer.data.rules.unknown_columns import refusal, unknown_headings, with_named_columns
 
 _CHECKED = ("support", "count", "confidence", "lift")
 _CUT_SHORT = re.compile(r"\s*(?:frozenset|[{\[(]).*(?:\.\.\.|, \.\.\.[)}\]]+)\s*|\s*\.\.\.\s*")
@@ -41,6 +46,8 @@ class RuleList:
     problems: dict[int, str]
     notes: list[str]
     suggested_n: tuple[int, bool] | None  # the n that the digits suggest, and if it is certain
+    unknown_headings: tuple[str, ...]  # of the columns among which measures had to be found
+    chosen_headings: Mapping[str, str]  # which of them were taken, by measure
     sheets: tuple[str, ...] = ()
     sheet: str = ""
     encoding: str = ""
@@ -90,7 +97,10 @@ class RuleList:
 
 
 def open_rule_list(
-    file: File, sheet: str | int | None = None, encoding: str | None = None
+    file: File,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> RuleList:
     """Read a file of rules. A workbook's default sheet is the first that holds rules."""
     start = file.tell() if hasattr(file, "seekable") and file.seekable() else None  # type: ignore[union-attr]
@@ -101,7 +111,7 @@ def open_rule_list(
             file.seek(start)  # type: ignore[union-attr]
         source = open_source(file, with_rules[0], encoding)
     with stage(0, 0.7):
-        rules = parse_rules(read_rule_text(source))
+        rules = parse_rules(read_rule_text(source), columns)
     notes = rules.notes
     if source.encoding and encoding is None:
         notes.append(f"The file is not Unicode, and was read as {source.encoding} (encoding).")
@@ -111,8 +121,13 @@ def open_rule_list(
     return replace(rules, sheets=tuple(source.sheets), sheet=source.sheet, encoding=source.encoding)
 
 
-def parse_rules(text: RuleText) -> RuleList:
-    itemsets, antecedent, consequent = _sides(text.antecedents, text.consequents)
+def parse_rules(text: RuleText, chosen: Mapping[str, str] | None = None) -> RuleList:
+    """``chosen`` gives the headings of measures, where they are none of the known ones."""
+    shown = decimal_mark(cell for cells in text.texts.values() for cell in cells[:SAMPLE_ROWS])
+    text = replace(text, decimal_mark=shown or text.decimal_mark)
+    headings = unknown_headings(text)
+    text, chosen = with_named_columns(text, dict(chosen or {}))
+    itemsets, antecedent, consequent = _sides(text)
     columns, problems = _numbers(text), dict(text.problems)
     for name in _CHECKED:
         if name in text.texts:
@@ -128,27 +143,25 @@ def parse_rules(text: RuleText) -> RuleList:
         shares = [columns[name] for name in SHARE_OF_COUNT.values() if name in columns]
         ratio = columns.get("lift") or columns.get("confidence") or columns["support"]
         suggested = suggest_n(shares, columns.get("count"), ratio)
-    return RuleList(
-        text.miner, itemsets, antecedent, consequent, columns, problems, text.notes, suggested
-    )
+    sides = itemsets, antecedent, consequent
+    return RuleList(text.miner, *sides, columns, problems, text.notes, suggested, headings, chosen)
 
 
-def _sides(antecedents: Cells, consequents: Cells) -> tuple[list[Side], Ints, Ints]:
-    cells = [*antecedents, *consequents]
+def _sides(text: RuleText) -> tuple[list[Side], Ints, Ints]:
+    cells = [*text.antecedents, *text.consequents]
     first_seen: dict[Side, int] = {}
     firsts = np.fromiter(map(first_seen.setdefault, cells, count()), np.int64, len(cells))
     texts = list(first_seen)
-    for text in texts:
-        if "..." in text and _CUT_SHORT.fullmatch(str(text)):
+    for side in texts:
+        if "..." in side and not text.is_ours and _CUT_SHORT.fullmatch(str(side)):
             raise InputError(
-                f"“{text:.60}” is cut short. Spark's show() does that unless it gets "
+                f"“{side!s:.60}” is cut short. Spark's show() does that unless it gets "
                 f"truncate=False and enough rows. Or {SHORTENED_BY_PANDAS}"
             )
     number_of: dict[Side, int] = {}
     numbers = np.empty(len(cells), np.int64)
-    numbers[list(first_seen.values())] = [
-        number_of.setdefault(side, len(number_of)) for side in parse_sides(texts)
-    ]
+    parsed = map(plain_side, texts) if text.is_ours else parse_sides(texts)
+    numbers[list(first_seen.values())] = [number_of.setdefault(x, len(number_of)) for x in parsed]
     antecedent, consequent = np.split(numbers[firsts], 2)
     return list(number_of), antecedent, consequent
 
@@ -156,20 +169,21 @@ def _sides(antecedents: Cells, consequents: Cells) -> tuple[list[Side], Ints, In
 def _numbers(text: RuleText) -> dict[str, PrintedNumbers]:
     columns = {}
     for name, cells in text.texts.items():
-        parsed = text.parsed.get(name)
-        if name == "representativity":
-            if ((read_values(cells) if parsed is None else parsed) < 1).any():
-                raise InputError(
-                    "These rules were mined with null_values=True (representativity is below 1), "
-                    "so each has its own denominators and no table can be recovered. Drop or fill "
-                    "the missing values, and mine again with null_values=False."
-                )
-        elif name in COUNTS:
-            columns[name] = read_counts(cells)
-        else:
+        if name in COUNTS:
+            columns[name] = read_counts(cells, text.decimal_mark)
+            continue
+        cells, parsed = with_points(cells, text.decimal_mark), text.parsed.get(name)
+        if name != "representativity":
             columns[name] = read_rounded(cells, parsed, text.decimals, name in text.percent)
+        elif ((read_values(cells) if parsed is None else parsed) < 1).any():
+            raise InputError(
+                "These rules were mined with null_values=True (representativity is below 1), "
+                "so each has its own denominators and no table can be recovered. Drop or fill "
+                "the missing values, and mine again with null_values=False."
+            )
     columns = counts_of_cells(columns) | columns
-    derivations(set(columns))
+    if missing := missing_measures(columns.keys() - set("abc")):
+        raise refusal(missing)
     if "confidence" in columns and (columns["confidence"].values > 1).mean() > 0.5:
         raise InputError(
             "Most confidences are above 1. If they are percentages, add % to the headings of the "

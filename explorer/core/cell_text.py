@@ -1,0 +1,15 @@
+"""Text in a CSV file that a spreadsheet must take for text, and the way back."""
+
+import re
+
+# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_NOT_TEXT = re.compile(r"'*(?:\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE$+-]*\d%?$|(?i:true|false)$)")
+
+
+def kept_as_text(text: str) -> str:
+    return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def as_written(cell: str) -> str:
+    """The inverse of ``kept_as_text``."""
+    return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell) else cell
