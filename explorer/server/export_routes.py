@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, current_app, request, send_file
 
 from explorer.pages.exports.files import download_name, write_export
 from explorer.pages.exports.options import MEDIA_TYPES
@@ -42,7 +43,7 @@ def _writing(files: Mapping[str, Upload]) -> AbstractContextManager[None]:
 
 
 def _write(
-    tab: str, extension: str, query: str, files: Mapping[str, Upload], folder: Path
+    tab: str, extension: str, query: str, files: Mapping[str, Upload], folder: Path, **settings: Any
 ) -> tuple[Path, str]:
     with _writing(files):
         if not all(file.path.exists() for file in files.values()):
@@ -51,7 +52,7 @@ def _write(
         # The workbook writer's own temporary files must go with the folder too.
         usual, tempfile.tempdir = tempfile.tempdir, str(folder)
         try:
-            write_export(tab, extension, query, files, folder / "export")
+            write_export(tab, extension, query, files, folder / "export", **settings)
         finally:
             tempfile.tempdir = usual
     return folder / "export", download_name(tab, extension, query, files)
@@ -65,9 +66,10 @@ def _ask(name: str, tab: str, extension: str) -> Job:
         parent = next(iter(files.values())).folder if files else _folder()
     folder = parent / f"export-{secrets.token_hex(8)}"
     is_large = extension in _ROW_BY_ROW and any(file.is_large for file in files.values())
+    settings = {name: current_app.config[name.upper()] for name in ("public_url", "lessons")}
     job = Job(
-        digest(repr((tab, extension, query, files))),
-        partial(_write, tab, extension, query, files, folder),
+        digest(repr((tab, extension, query, files, settings))),
+        partial(_write, tab, extension, query, files, folder, **settings),
         LARGE_FILES if is_large else SHORT,
         kind=extension,
         discard=partial(shutil.rmtree, folder, ignore_errors=True),

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import IO, Any, Protocol, TypeVar
 
 from explorer.core.errors import InputError
 from explorer.tabs.result_cache import computed_once
@@ -23,7 +23,7 @@ class DataFile(Protocol):
     def name(self) -> str: ...
 
     @property
-    def path(self) -> Path: ...
+    def path(self) -> Path | IO[bytes]: ...
 
     def derived(self, job: Callable[..., T], *arguments: object) -> T:
         """``job(self, *arguments)``, computed once. It blocks, so only another job may call it."""

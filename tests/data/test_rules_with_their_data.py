@@ -1,11 +1,14 @@
 """A miner's rules must be accepted together with the file that they were mined from."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from explorer import InputError
 from explorer.core.cell_text import as_written, kept_as_text
 from explorer.data import read_rules, read_transactions, sieve_rules
-from explorer.data.rules.itemsets import items_of, unquoted
+from explorer.data.rules.itemsets import items_of, parse_sides, unquoted
+from explorer.data.rules.plain_sets import parse_plain_sets
 from explorer.data.rules.rule_list import open_rule_list
 from explorer.data.rules.unknown_columns import MissingMeasures
 
@@ -145,3 +148,11 @@ def test_where_the_numbers_cannot_tell_the_user_is_asked(file_of):
 def test_another_measure_is_never_taken_for_lift(file_of):
     with pytest.raises(InputError, match="no lift"):
         read_rules(file_of("lhs,rhs,support,confidence,oddsRatio / a,b,0.31,0.756,1.5"), n=100)
+
+
+@given(st.lists(st.lists(st.text("ab ()é\xa0,'", max_size=3), max_size=4), min_size=1, max_size=5))
+def test_sets_parsed_at_once_equal_those_parsed_one_by_one(sets):
+    for write in (lambda x: "{" + ",".join(x) + "}"), (lambda x: repr(frozenset(x))):
+        texts = list(map(write, sets))
+        if parsed := parse_plain_sets(texts):
+            assert [parsed[0][place] for place in parsed[1]] == parse_sides(texts)

@@ -93,9 +93,7 @@ class ColumnPlan:
             "consequent": ["conclusion"] * size,
         }
         if "rule" in self.sides:
-            halves = list(
-                chain.from_iterable(map(split_rule, map(str, columns[self.sides["rule"][0]])))
-            )
+            halves = _halves(list(map(str, columns[self.sides["rule"][0]])))
             sides = {"antecedent": halves[::2], "consequent": halves[1::2]}
         for side in SIDES:
             if len(found := [columns[place] for place in self.sides.get(side, ())]) == 1:
@@ -127,9 +125,18 @@ def collect(miner: str, headings: Sequence[str], rows: Iterable[SplitLine]) -> R
     return plan.rule_text(miner, *plan.gather(chain(sample, rows)), {})
 
 
+def _halves(rules: list[str]) -> list[str]:
+    """The premise and the conclusion of each rule in turn."""
+    if all("} => {" in rule for rule in rules):  # arules' arrow: by far the commonest
+        halves = "\0".join(rules).replace("} => {", "}\0{").split("\0")
+        if len(halves) == 2 * len(rules):
+            return halves
+    return list(chain.from_iterable(map(split_rule, rules)))
+
+
 def split_rule(rule: str) -> Sequence[str]:
     premise, arrow_of_arules, conclusion = rule.partition("} => {")
-    if arrow_of_arules:  # the commonest by far, and quicker than a pattern
+    if arrow_of_arules:
         return premise + "}", "{" + conclusion
     for arrow, order in (_BETWEEN_SETS, 1), (_ARROW, 1), (_BACK_ARROW, -1):
         if len(sides := arrow.split(rule, 1)) == 2:

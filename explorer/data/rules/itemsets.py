@@ -36,6 +36,11 @@ def side_name(side: Side) -> str:
     return side if isinstance(side, str) else JOINER.join(side)
 
 
+def side_names(sides: Iterable[Side]) -> list[str]:
+    """The same for many, without the cost of a call for each."""
+    return [side if isinstance(side, str) else JOINER.join(side) for side in sides]
+
+
 def parse_sides(sides: Iterable[Side]) -> list[Side]:
     """Each printed set as a sorted tuple of its items."""
     parsed: list[Side] = []

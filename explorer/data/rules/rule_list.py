@@ -1,11 +1,12 @@
 """A miner's rule list as numbers, and the tables that they give once n is known."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints
@@ -19,6 +20,7 @@ from explorer.data.rules.formats import SHORTENED_BY_PANDAS, is_rule_list, read_
 from explorer.data.rules.headings import COUNTS
 from explorer.data.rules.itemsets import Side, parse_sides, plain_side
 from explorer.data.rules.margins import SHARE_OF_COUNT, completed, counts_of_cells, missing_measures
+from explorer.data.rules.plain_sets import parse_plain_sets
 from explorer.data.rules.precision import (
     PrintedNumbers,
     read_counts,
@@ -39,7 +41,7 @@ class RuleList:
     """The rules as a file states them, before n is known."""
 
     miner: str
-    itemsets: list[Side]  # the distinct sides, which antecedent and consequent index
+    itemsets: Sequence[Side]  # the distinct sides, which antecedent and consequent index
     antecedent: Ints
     consequent: Ints
     columns: dict[str, PrintedNumbers]
@@ -147,23 +149,28 @@ def parse_rules(text: RuleText, chosen: Mapping[str, str] | None = None) -> Rule
     return RuleList(text.miner, *sides, columns, problems, text.notes, suggested, headings, chosen)
 
 
-def _sides(text: RuleText) -> tuple[list[Side], Ints, Ints]:
-    cells = [*text.antecedents, *text.consequents]
-    first_seen: dict[Side, int] = {}
-    firsts = np.fromiter(map(first_seen.setdefault, cells, count()), np.int64, len(cells))
-    texts = list(first_seen)
+def _sides(text: RuleText) -> tuple[Sequence[Side], Ints, Ints]:
+    """The distinct sides, and the place among them of each rule's antecedent and consequent."""
+    cells = np.fromiter(chain(text.antecedents, text.consequents), object)
+    codes, distinct = pd.factorize(cells)
+    texts = distinct.tolist()
+    plain = None if text.is_ours else parse_plain_sets(texts)
+    itemsets, places = plain or _one_by_one(texts, text.is_ours)
+    antecedent, consequent = np.split(places[codes], 2)
+    return itemsets, antecedent, consequent
+
+
+def _one_by_one(texts: list[Side], is_ours: bool) -> tuple[list[Side], Ints]:
     for side in texts:
-        if "..." in side and not text.is_ours and _CUT_SHORT.fullmatch(str(side)):
+        if "..." in side and not is_ours and _CUT_SHORT.fullmatch(str(side)):
             raise InputError(
                 f"“{side!s:.60}” is cut short. Spark's show() does that unless it gets "
                 f"truncate=False and enough rows. Or {SHORTENED_BY_PANDAS}"
             )
-    number_of: dict[Side, int] = {}
-    numbers = np.empty(len(cells), np.int64)
-    parsed = map(plain_side, texts) if text.is_ours else parse_sides(texts)
-    numbers[list(first_seen.values())] = [number_of.setdefault(x, len(number_of)) for x in parsed]
-    antecedent, consequent = np.split(numbers[firsts], 2)
-    return list(number_of), antecedent, consequent
+    place_of: dict[Side, int] = {}
+    parsed = map(plain_side, texts) if is_ours else parse_sides(texts)
+    places = np.array([place_of.setdefault(side, len(place_of)) for side in parsed], np.int64)
+    return list(place_of), places
 
 
 def _numbers(text: RuleText) -> dict[str, PrintedNumbers]:
