@@ -157,10 +157,8 @@ def test_a_new_file_opens_on_its_findings():
 def test_the_day_explains_the_second_shops_false_link():
     assert shop.DAYS_PATH.read_text() == shop.order_lines()
     planted = {tuple(sorted([*premise, conclusion])) for premise, conclusion, _ in shop.PLANTED}
-    lines = pd.read_csv(shop.DAYS_PATH)
-    held = pd.crosstab(lines.order, lines.item)
-    for within in None, pd.factorize(lines.groupby("order").day.first())[0]:
-        data = Transactions(held.to_numpy(), [1] * len(held), list(held), groups=within)
+    for within in None, "day":
+        data = read_transactions(shop.DAYS_PATH, within=within)
         found = set(data.findings(min_support=10, max_length=3)["items"])
         assert planted <= found and (shop.HOT_DAY_ITEMS in found) == (within is None)
 

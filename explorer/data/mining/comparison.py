@@ -82,7 +82,7 @@ class Comparison:
         )
         # The premises of all layers are numbered through, so that a rival may come from any.
         premises = np.full((0, self.best.premise.shape[1]), NO_ITEM, np.int32)
-        codes = np.append(bitmap.items, NO_ITEM)
+        codes = np.append(bitmap.items, NO_ITEM).astype(np.int32)
         concluded = sides[:, : rules.side_lengths[rules.conclusion].max(initial=0)]
         below = None
         for length, layer in enumerate(layers):
@@ -126,7 +126,7 @@ class Comparison:
 
 
 class _Counted:
-    """A layer's counts. A record is the best confidence of a rule and all its shorter rules."""
+    """A layer's counts. ``record`` is the best confidence among a rule and its shorter rules."""
 
     def __init__(self, counts: Ints, both: Ints, premise: Ints) -> None:
         self.counts, self.both, self.premise = counts, both, premise
