@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from explorer.core.errors import InputError
 from explorer.data.files.source import ChoiceError
+from explorer.data.rules.unknown_columns import MissingMeasures
 from explorer.data.transactions.reading import Choices
 from explorer.tabs.files.reading import read_file
 from explorer.tabs.rules.loading import rules_in_file
@@ -29,6 +30,8 @@ def try_as_rules(file: DataFile) -> Trial:
     except ChoiceError:  # another sheet or encoding may do, and the page offers them
         return Trial()
     except InputError as refusal:
+        if isinstance(refusal, MissingMeasures) and refusal.args[1]:  # the page asks which is which
+            return Trial()
         baskets = file.derived(read_file, Choices()).transactions
         return Trial(str(refusal), "thresholds" if baskets and baskets.sizes.max() > 1 else "")
     return Trial()
