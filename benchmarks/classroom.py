@@ -12,6 +12,7 @@ from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from statistics import median
+from urllib.parse import quote
 
 import numpy as np
 
@@ -123,6 +124,26 @@ def fill_up(server, name, step):
             return
 
 
+def pages(connection, link, asker, **headers):
+    """Each answer that a browser gets for a link, until the page waits for no job."""
+
+    def is_running(job):
+        return ask(connection, "GET", f"/jobs/{job}", **{"X-Asker": asker}).status == 202
+
+    while True:
+        answer = post(connection, callback_body(link, asker), **headers)
+        answer = json.loads(gzip.decompress(answer.body))["response"]
+        shown = answer["shown"]["data"]
+        if shown.get("failed") or any(job["stopped"] for job in shown["jobs"]):
+            raise HTTPException(shown.get("jobs"))
+        yield answer
+        if not shown["jobs"]:
+            return
+        pause = 0.02  # it grows, as in assets/shell/jobs.js
+        while all(is_running(job["key"]) for job in shown["jobs"]):
+            time.sleep(pause := min(1.4 * pause, 0.8))
+
+
 def upload_and_open(server, path):
     """Returns a function that shows the Thresholds tab on this file, and waits for its jobs."""
     connection = connect(server)
@@ -130,26 +151,54 @@ def upload_and_open(server, path):
     cookie, key = answer.headers["Set-Cookie"].partition(";")[0], answer.body.decode()
 
     def show(query=""):
-        body = callback_body(f"thresholds?upload={key}&{query}", asker=key)
-        while True:
-            answer = json.loads(gzip.decompress(post(connection, body, Cookie=cookie).body))
-            shown = answer["response"]["shown"]["data"]
-            if shown.get("failed") or any(job["stopped"] for job in shown["jobs"]):
-                raise HTTPException(shown.get("jobs"))
-            if not shown["jobs"]:
-                return
-            pause = 0.02  # it grows, as in assets/shell/jobs.js
-            while all(is_running(job["key"]) for job in shown["jobs"]):
-                time.sleep(pause := min(1.4 * pause, 0.8))
-
-    def is_running(job):
-        return ask(connection, "GET", f"/jobs/{job}", **{"X-Asker": key}).status == 202
+        return list(pages(connection, f"thresholds?upload={key}&{query}", key, Cookie=cookie))
 
     show()
     show.download = lambda query: ask(
         connect(server), "GET", f"/export/thresholds.csv?upload={key}&{query}", Cookie=cookie
     )
     return show
+
+
+def formula_class():
+    """30 students each type another formula in Space, within two seconds."""
+    shapes = (
+        "{} @Z + @S",
+        "k/({}ad+bc+2ac)",
+        "a/(a+{}b+c)",
+        "k/sqrt((a+b)(a+c)+{})",
+        "log(@lift+{})",
+    )
+
+    def student(number):
+        time.sleep(number / 15)
+        formula = quote(shapes[number % len(shapes)].format(number + 2))
+        link = f"space?{TABS['space'].start}&measure=formula&formula={formula}"
+        begun, searched = time.perf_counter(), None
+        for answer in pages(connect(server), link, f"student {number}"):
+            if not searched and re.search("searched|refuted", answer["more"]["html"]):
+                searched = time.perf_counter() - begun
+        return searched, time.perf_counter() - begun
+
+    with tempfile.TemporaryDirectory() as folder, running_app(stdout=subprocess.DEVNULL) as server:
+        show = upload_and_open(server, write_orders(Path(folder) / "orders.csv", 500_000))
+        supports = iter(range(20, 200))
+
+        def move():
+            return seconds(lambda: show(f"min_support={next(supports)}"))
+
+        list(pages(connect(server), f"space?{TABS['space'].start}", "lecturer"))
+        alone = median([move() for _ in range(5)])
+        with ThreadPoolExecutor(30) as pool:
+            results = pool.map(student, range(30))
+            beside = [time.sleep(0.5) or move() for _ in range(5)]
+            searched, proved = map(max, zip(*results, strict=True))
+    text = (
+        f"the slowest has searched verdicts after {searched:.1f} s, and proofs after {proved:.0f} s"
+    )
+    report(text, searched <= 3)
+    text = f"a bystander's threshold: at most {max(beside):.2f} s, alone {alone:.2f} s"
+    report(f"{text}, {max(beside) / alone:.1f}×", max(beside) <= 3 * alone)
 
 
 def heavy_jobs():
@@ -176,7 +225,7 @@ def heavy_jobs():
             beside = " and ".join(f"{name} ({job.result():.0f} s)" for name, job in started.items())
         text = f"beside {beside}: p95 {p95:.0f} ms, {p95 / alone:.1f}× alone, {errors} errors"
         report(text, p95 < 300 and not errors)
-        report(f"a first export preview meanwhile: {preview.result():.1f} s")
+        report(f"a first export preview meanwhile: {preview.result():.1f} s", preview.result() <= 3)
 
 
 def crowds():
@@ -247,4 +296,4 @@ def startup():
     )
 
 
-BENCHMARKS = startup, students, cold_loads, heavy_jobs, crowds
+BENCHMARKS = startup, students, formula_class, cold_loads, heavy_jobs, crowds

@@ -115,7 +115,7 @@ def _upper_tail(tables: _Tables) -> Floats:
     result[rows] = term
     cells = np.array(tables)
     if (long := long_tails.are_long(cells)).any():
-        result[rows[long]] *= long_tails.relative_sums(cells[:, long])
+        result[rows[long]] *= long_tails.relative_sums(cells.compress(long, axis=1))
         rows, term, tables = rows[~long], term[~long], tables.take(~long)
     width = _STEPS
     while rows.size:

@@ -31,7 +31,7 @@ def relative_sums(cells: Floats) -> Floats:
     for own in np.unique(classes):
         powers, weights = _gauss_rule(round(2 ** (own / _LENGTHS_A_DOUBLING)))
         rows = np.flatnonzero(classes == own)
-        sums[rows] = weights @ np.exp(powers @ coefficients[:, rows])
+        sums[rows] = weights @ np.exp(powers @ coefficients.take(rows, axis=1))
     return sums
 
 
@@ -58,9 +58,8 @@ def _log_term(cells: Floats) -> Floats:
     y = cells + 0.5
     ratio = -_STEPS / y
     coefficients = np.empty((_DEGREE, cells.shape[1]))
-    coefficients[0] = -_slope(cells)
     main, small = y * ratio, ratio / (24 * y)
-    coefficients[0] += small.sum(axis=0)
+    coefficients[0] = small.sum(axis=0) - _slope(cells)
     for power in range(2, _DEGREE + 1):
         main *= ratio
         coefficients[power - 1] = main.sum(axis=0) / (-power * (power - 1))
