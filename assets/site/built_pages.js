@@ -47,13 +47,15 @@ function differences(built, params) {
 const find = (tab, params, ignored = []) =>
   pagesOf(tab).find((built) => differences(built, params).every((name) => ignored.includes(name)));
 
+/** @type {(tab: string, params: URLSearchParams) => boolean} */
+export const needsData = (tab, params) =>
+  manifest.dataTabs.includes(tab) || manifest.dataParameters.some((name) => params.get(name));
+
 /** The page that was built for this link, if any. A link with data always has an answer.
  * @type {(tab: string, params: URLSearchParams) => Promise<Page | undefined>} */
 export async function builtPage(tab, params) {
-  const needsData =
-    manifest.dataTabs.includes(tab) || manifest.dataParameters.some((name) => params.get(name));
   const built = find(tab, params);
-  if (!needsData) return built && load(built).catch(() => undefined);
+  if (!needsData(tab, params)) return built && load(built).catch(() => undefined);
   return load(
     built ?? find(tab, params, ["student"]) ?? find(tab, params, OF_A_LESSON) ?? manifest.needsApp,
   );

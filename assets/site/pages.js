@@ -4,7 +4,7 @@ import { change, isAbandoned, linkTo, page, received, start, visit } from "../sh
 import { enter } from "../shell/entry.js";
 import { morph } from "../shell/markup.js";
 import { mountPlots } from "../shell/standalone.js";
-import { builtPage, pageWithNumbers } from "./built_pages.js";
+import { builtPage, needsData, pageWithNumbers } from "./built_pages.js";
 import { manifest, root } from "./download.js";
 import { takeReplies, want } from "./jobs.js";
 import { pagePython } from "./python.js";
@@ -23,6 +23,7 @@ const plots = /** @type {HTMLElement} */ (document.getElementById("plots"));
 /** @type {Awaited} */
 let awaited = "";
 let hasStartedPython = false;
+const warmTabs = new Set();
 
 /** @type {(request: PageRequest) => Promise<Answer>} */
 async function computed({ tab, query, earlier, asker, cancelled }) {
@@ -33,6 +34,7 @@ async function computed({ tab, query, earlier, asker, cancelled }) {
     else stopped[key] = reason;
   }
   const request = { task: "page", tab, query, earlier, stopped };
+  warmTabs.add(tab);
   let reply = await python.ask(request);
   if (reply.needsSolver) reply = await python.loadSolver().then(() => python.ask(request));
   if (reply.refusal) throw new Error(reply.refusal);
@@ -96,9 +98,19 @@ function show({ serial, tab, leaves, asker }, shown) {
 
 /** Ask again for what was entered while Python started. */
 function catchUp() {
-  if (!awaited || !pagePython().isReady || document.body.classList.contains("busy")) return;
+  if (!pagePython().isReady || document.body.classList.contains("busy")) return;
   if (awaited === "page") visit(linkTo(page.tab, page.params), false);
-  else change([]);
+  else if (awaited) change([]);
+  else warmUp(String(page.tab));
+}
+
+/** Python's first page of a tab is slow, so it builds one unseen before the user needs it.
+ * @param {string} tab */
+function warmUp(tab) {
+  if (warmTabs.has(tab) || needsData(tab, page.params)) return;
+  warmTabs.add(tab);
+  const request = { task: "page", tab, query: page.params.toString(), earlier: "", stopped: {} };
+  pagePython().ask(request).catch(console.error);
 }
 
 async function startPython({ again = false } = {}) {

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 from explorer.pages.dialogs import FIXED_DIALOGS, fixed_dialog
 from explorer.pages.exports.saved_markup import without_server
@@ -23,6 +24,9 @@ def built_links(lessons: Iterable[Lesson]) -> list[str]:
     """Each tab bare and as the header opens it, and each step inside and outside its lesson."""
     tabs = {name: tab for name, tab in SITE_TABS.items() if name not in DATA_TABS}
     links = [f"{name}?{query}" for name, tab in tabs.items() for query in ("", tab.start)]
+    # After a visit to Table, the header's link to Space carries its counts.
+    counts = [pair for pair in parse_qsl(tabs["table"].start) if pair[0] in ("a", "b", "c", "d")]
+    links.append(f"space?{tabs['space'].start}&{urlencode(counts)}")
     for lesson in lessons:
         for number, step in enumerate(lesson.steps, 1):
             links += [step.link, lesson.link(number)]

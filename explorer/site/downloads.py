@@ -52,8 +52,10 @@ def _fetch_into(folder: Path, scratch: Path) -> None:
     npm = "pack", PYODIDE, "--fetch-retries=0", "--pack-destination", scratch
     run_tool("fetch Pyodide with npm", "npm", *npm, advice=advice)
     with tarfile.open(next(scratch.glob("*.tgz"))) as archive:
-        archive.extractall(scratch, filter="data")
-    (scratch / "package").rename(folder / "pyodide")
+        (folder / "pyodide").mkdir()
+        for member in archive:
+            if content := archive.extractfile(member):
+                (folder / "pyodide" / Path(member.name).name).write_bytes(content.read())
     for (name, platform), pins in WHEELS.items():
         wheels = scratch / f"{name}-{platform}"
         pip = "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--retries=1"

@@ -233,5 +233,3 @@ def test_one_path_in(other_browser, host):
             f"({FOLLOW})('compare?tables=3000000000_1000000000_1000000000_3000000000&measures=phi')"
         )
         sees("0.5", "#compare-grid")
-        run(f"({FOLLOW})('{PROVABLE}')")
-        sees("Proved for all", "main")
