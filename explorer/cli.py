@@ -103,7 +103,7 @@ def _export(options: argparse.Namespace) -> None:
     from explorer.pages.link_view import LinkedView
 
     view = LinkedView(options.link, options.data, options.transactions)
-    view.save(options.output)
+    view.save(options.output, public_url=options.public_url, lessons=options.lessons)
 
 
 def _site(options: argparse.Namespace) -> None:

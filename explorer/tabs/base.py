@@ -14,10 +14,7 @@ FILE_PARAMETERS = ("upload", "transactions")  # each holds the key of an uploade
 
 
 class View(ABC, Generic[S]):
-    title: ClassVar[str]
     state_type: ClassVar[type[State]]
-    graphs: ClassVar[dict[str, str]]  # the id and the accessible name of each plot
-    start: ClassVar[str] = ""  # the query with which the header first opens the tab
 
     def __init__(
         self, state: S, files: Mapping[str, DataFile] | None = None, work: Work | None = None

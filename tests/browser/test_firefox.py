@@ -60,6 +60,7 @@ def test_every_tab(firefox, server, file_of):
     open_tab("rules")
     find("[data-set^='example=shop']").click()
     sees("gin ⇒ tonic", "#rules-grid")
+    find("#menu-button").click()
     find("[data-dialog=export]").click()
     find("#preview img")
     assert run("return window.errors") == []
