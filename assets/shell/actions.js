@@ -5,9 +5,17 @@ import { isBusy, page, parseChanges } from "./address.js";
 
 /** @typedef {[name: string, value: string | null][]} Changes */
 
-/** A parameter's latest text: as entered while an answer is due, and then as the server read it.
+// An answer replaces page.values. A request that fails, as on the static site while Python starts,
+// leaves the same object in place.
+let valuesAtRequest = page.values;
+document.addEventListener("request", () => {
+  valuesAtRequest = page.values;
+});
+export const isAnswered = () => !isBusy() && page.values !== valuesAtRequest;
+
+/** A parameter's latest text: as it was entered, and once answered, as the server read it.
  * @type {(name: string) => string} */
-export const latest = (name) => (isBusy() ? page.params : page.values).get(name) ?? "";
+export const latest = (name) => (isAnswered() ? page.values : page.params).get(name) ?? "";
 
 /** @type {(text: string) => string[]} */
 const entries = (text) => text.split(",").filter(Boolean);

@@ -1,7 +1,7 @@
 // @ts-check
 // Compare's list of tables. It is edited in the browser, so the editor never waits for an answer.
-import { latest, verbs } from "../../shell/actions.js";
-import { change, isBusy, page, visit } from "../../shell/address.js";
+import { isAnswered, latest, verbs } from "../../shell/actions.js";
+import { change, page, visit } from "../../shell/address.js";
 import { escapeHtml, morph } from "../../shell/markup.js";
 import { keepAsOwn, ownWork } from "../../shell/own_work.js";
 import { readTables, tableText, writeTables } from "./table_list.js";
@@ -102,7 +102,7 @@ function showEditor() {
   morph(select, options.join(""));
   select.selectedIndex = place;
   for (const part of all("#table-editor, #variants, #remove-table")) part.hidden = !table;
-  if (table) showTable(table, isBusy() ? "" : (editor.dataset.invalid ?? ""));
+  if (table) showTable(table, isAnswered() ? (editor.dataset.invalid ?? "") : "");
 
   const size = tables.reduce((sum, { variants }) => sum + 1 + variants.length, 0);
   for (const button of all("#new-table, [data-variant]")) {
