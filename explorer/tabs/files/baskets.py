@@ -1,18 +1,52 @@
-"""The baskets of a file, real or shuffled, for the jobs of both tabs that read transactions."""
+"""The baskets of a file, for the jobs of both tabs that read transactions."""
 
+from dataclasses import dataclass, field, replace
+
+from explorer.core.curve.thresholds import Thresholds
+from explorer.data.mining.findings import starting_settings
+from explorer.data.mining.focus import Focus
 from explorer.data.transactions.data_set import Transactions
 from explorer.data.transactions.reading import Choices
 from explorer.tabs.files.reading import FileReading, read_call, transactions_of
-from explorer.tabs.work import DataFile
+from explorer.tabs.work import DataFile, Work
 
 
-def shuffled_baskets(file: DataFile, choices: Choices) -> Transactions:
-    """The one shuffle of a file. It is stored, and every job and tab shares it."""
-    return file.derived(_shuffle, choices)
+@dataclass(frozen=True)
+class Baskets:
+    """Which baskets a job works on: how its file is read and narrowed, and whether shuffled."""
+
+    choices: Choices = field(default_factory=Choices)
+    focus: Focus = field(default_factory=Focus)
+    is_shuffled: bool = False
+
+    @property
+    def shuffled(self) -> "Baskets":
+        return replace(self, is_shuffled=True)
+
+    def of(self, file: DataFile) -> Transactions:
+        """For a job. A shuffle is stored, so that every job and tab shares it."""
+        if self == Baskets(self.choices):
+            return transactions_of(file, self.choices)
+        return file.derived(_prepared, self)
+
+    def for_page(self, file: DataFile, read: Transactions, work: Work) -> Transactions | None:
+        """None until the job has finished. ``read`` holds all the baskets of the file."""
+        if self == Baskets(self.choices):
+            return read
+        return work.result("Choosing the items", _prepared, file, self)
 
 
-def _shuffle(file: DataFile, choices: Choices) -> Transactions:
-    return transactions_of(file, choices).shuffled(seed=0)
+def _prepared(file: DataFile, baskets: Baskets) -> Transactions:
+    if baskets.is_shuffled:
+        return replace(baskets, is_shuffled=False).of(file).shuffled(seed=0)
+    return transactions_of(file, baskets.choices).focused(baskets.focus)
+
+
+def suggested_thresholds(
+    file: DataFile, baskets: Baskets, alpha: float, max_length: int | None
+) -> Thresholds:
+    """The job that chooses the thresholds on which a new file opens."""
+    return starting_settings(baskets.of(file), alpha, max_length)[0]
 
 
 def reading_code(file: DataFile, reading: FileReading, is_example: bool) -> str:

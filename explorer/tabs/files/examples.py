@@ -14,6 +14,11 @@ EXAMPLES = {
     "shop": Example(
         "Shop (simulated)", "5,000 simulated baskets, with five planted associations", 20
     ),
+    "shop_days": Example(
+        "Shop, by day",
+        "4,500 simulated orders of 30 days, with five planted links and a false one",
+        10,
+    ),
     "weather": Example("Weather", "14 days from Quinlan (1986), as in Alvarez's Example 5.2", 3),
     "nationalities": Example(
         "Nationalities", "900 people from Greco, Słowiński and Szczęch (2010)", 45

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.charts.exportables import Column
 from explorer.charts.marks import Axis, Chart, Mark, Note, Rectangle
 from explorer.charts.numbers import number, number_cell
-from explorer.data.mining.sieve import Sieve
+from explorer.tabs.rules.loading import Shortlist
 from explorer.tabs.rules.selection import JudgedRules
 from explorer.tabs.rules.sentences import STEP_SENTENCES, why_not_done
 from explorer.tabs.rules.state import STEP_NAMES
@@ -23,11 +23,11 @@ class FunnelStep:
     unsettled: int = 0  # of those left
 
 
-def funnel_steps(judged: JudgedRules, shuffled: Sieve | None) -> list[FunnelStep]:
+def funnel_steps(judged: JudgedRules, shuffled: Shortlist | None) -> list[FunnelStep]:
     assert judged.sieved
     steps, failures = judged.state.steps, judged.failures
-    left = judged.sieved.sieve.funnel(steps)
-    by_chance: list[int | None] = [*shuffled.funnel(steps)] if shuffled else [None] * len(left)
+    left = judged.shortlists[judged.correction].funnel
+    by_chance: list[int | None] = [*shuffled.funnel] if shuffled else [None] * len(left)
     funnel = [FunnelStep("mined", "", left[0], by_chance[0])]
     for step, sentence in STEP_SENTENCES.items():
         why_not = why_not_done(judged, step)
@@ -35,14 +35,14 @@ def funnel_steps(judged: JudgedRules, shuffled: Sieve | None) -> list[FunnelStep
             funnel.append(FunnelStep(step, why_not or sentence, None))
             continue
         i = steps.index(step)
-        unsettled = int((judged.sieved.unsettled[step] & ((failures < 0) | (failures > i))).sum())
+        unsettled = int((judged.sieve.unsettled[step] & ((failures < 0) | (failures > i))).sum())
         dropped = left[i] - left[i + 1]
         funnel.append(FunnelStep(step, sentence, left[i + 1], by_chance[i + 1], dropped, unsettled))
     return funnel
 
 
 def widest(funnel: list[FunnelStep]) -> int:
-    return max(funnel[0].left or 0, funnel[0].shuffled or 0, 1)
+    return max([1, *(count or 0 for step in funnel for count in (step.left, step.shuffled))])
 
 
 def funnel_chart(funnel: list[FunnelStep]) -> Chart:

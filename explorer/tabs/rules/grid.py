@@ -24,7 +24,6 @@ class RuleRow:
     intervals: dict[str, str]  # of confidence and lift
     table: Table
     tables: float  # how many fit
-    reverse_confidence: str  # where the row stands for its reverse too
 
     @property
     def name(self) -> str:
@@ -36,6 +35,8 @@ class RuleRow:
 
 
 def test_names(judged: JudgedRules, rows: Ints) -> list[str]:
+    if judged.state.avoids:
+        return ["like with like"] * len(rows)
     test = "fisher" if judged.sieved else judged.state.test_in_use
     fit = judged.rules.fit.take(rows)
     names = np.where(uses_fisher(fit, test), "Fisher", "chi2")
@@ -43,14 +44,12 @@ def test_names(judged: JudgedRules, rows: Ints) -> list[str]:
 
 
 def verdict_texts(judged: JudgedRules, rows: Ints) -> list[str]:
-    if judged.sieved:
+    if judged.state.sieves:
         return [outcome(judged, row) for row in rows.tolist()]
     return [VERDICTS[code] for code in judged.verdicts.codes[rows].tolist()]
 
 
-def rule_rows(
-    judged: JudgedRules, rows: Ints, variant: bool, reverse: Ints | None = None
-) -> list[RuleRow]:
+def rule_rows(judged: JudgedRules, rows: Ints, variant: bool) -> list[RuleRow]:
     rules, fit, p = judged.rules, judged.rules.fit, judged.p
     values = {name: judged.values(name, rows, variant) for name in MEASURED}
     ends = {name: rules.intervals(name, rows, variant) for name in ("confidence", "lift")}
@@ -79,7 +78,6 @@ def rule_rows(
             for name, (low, high) in ends.items()
             if np.isfinite(high[place])
         }
-        back = -1 if reverse is None else reverse[row]
         shown.append(
             RuleRow(
                 row + 1,
@@ -88,7 +86,6 @@ def rule_rows(
                 intervals,
                 table_of(counts[:, place]),
                 fit.tables[row],
-                number(rules.stated["confidence"][back], 3) if back >= 0 else "",
             )
         )
     return shown

@@ -10,13 +10,12 @@ from explorer.core.measures.normalization import MeasureForm
 from explorer.core.tables.recovery import Bounds, p_range
 from explorer.data.files.source import open_source
 from explorer.data.mining import sieving
+from explorer.data.mining.findings import Findings, find, shortlist
 from explorer.data.mining.listing import CodedRules, list_rules
-from explorer.data.mining.sieve import Sieve, sift
+from explorer.data.mining.sieve import SIEVE_CORRECTIONS
 from explorer.data.rules.recovered import RecoveredRules
 from explorer.data.rules.rule_list import RuleList, open_rule_list
-from explorer.data.transactions.reading import Choices
-from explorer.tabs.files.baskets import shuffled_baskets
-from explorer.tabs.files.reading import transactions_of
+from explorer.tabs.files.baskets import Baskets
 from explorer.tabs.work import DataFile
 
 
@@ -26,9 +25,22 @@ class RuleOrigin:
 
     n: int
     thresholds: Thresholds | None = None
-    choices: Choices = field(default_factory=Choices)  # for the transactions
+    baskets: Baskets = field(default_factory=Baskets)
     sheet: int | None = None
     encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class SieveSettings:
+    alpha: float
+    item_count: int | None = None  # typed by the user, for a list without its transactions
+    transactions: DataFile | None = None  # added to a miner's list
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    findings: Findings
+    funnel: list[int]  # how many rules there are, and how many each step leaves
 
 
 def rules_in_file(
@@ -41,13 +53,13 @@ def sheets_in_file(file: DataFile) -> tuple[str, ...]:
     return tuple(open_source(file.path).sheets)
 
 
-def _mined(file: DataFile, choices: Choices, thresholds: Thresholds) -> CodedRules:
-    return list_rules(transactions_of(file, choices), thresholds)
+def _mined(file: DataFile, baskets: Baskets, thresholds: Thresholds) -> CodedRules:
+    return list_rules(baskets.of(file), thresholds)
 
 
 def recovered_rules(file: DataFile, origin: RuleOrigin) -> RecoveredRules:
     if origin.thresholds:
-        rules = sieving.rules_of_coded(file.derived(_mined, origin.choices, origin.thresholds))
+        rules = sieving.rules_of_coded(file.derived(_mined, origin.baskets, origin.thresholds))
     else:
         rules = file.derived(rules_in_file, origin.sheet, origin.encoding).recover(origin.n)
     _ = rules.has_variant  # computed here, so that no request waits for it
@@ -66,23 +78,41 @@ def nearest_on_rules(
 
 
 def sieved_rules(
-    file: DataFile,
-    origin: RuleOrigin,
-    alpha: float,
-    items: int | None,
-    transactions: DataFile | None,
+    file: DataFile, origin: RuleOrigin, settings: SieveSettings
 ) -> sieving.SievedRules:
     if origin.thresholds:
-        coded = file.derived(_mined, origin.choices, origin.thresholds)
-        data = transactions_of(file, origin.choices)
-        return sieving.sieve_coded(coded, data, alpha, origin.thresholds)
+        coded = file.derived(_mined, origin.baskets, origin.thresholds)
+        data = origin.baskets.of(file)
+        return sieving.sieve_coded(coded, data, settings.alpha, origin.thresholds)
     rules = file.derived(recovered_rules, origin)
-    if transactions:
-        data = transactions_of(transactions, origin.choices)
-        return sieving.sieve_with_transactions(rules, data, alpha)
-    return sieving.sieve_by_own_counts(rules, alpha, items)
+    if settings.transactions:
+        data = origin.baskets.of(settings.transactions)
+        return sieving.sieve_with_transactions(rules, data, settings.alpha)
+    return sieving.sieve_by_own_counts(rules, settings.alpha, settings.item_count)
 
 
-def shuffled_sieve(file: DataFile, choices: Choices, thresholds: Thresholds, alpha: float) -> Sieve:
-    data = shuffled_baskets(file, choices)
-    return sift(data, list_rules(data, thresholds), alpha, thresholds.max_length)
+def shortlists(
+    file: DataFile, origin: RuleOrigin, settings: SieveSettings, steps: list[str]
+) -> dict[str, Shortlist]:
+    """The findings under each correction. The rules and their sieve are stored on the way."""
+    rules = file.derived(recovered_rules, origin)
+    sieved = file.derived(sieved_rules, origin, settings)
+    transactions = file if origin.thresholds else settings.transactions
+    data = origin.baskets.of(transactions) if transactions else None
+    return {
+        correction: Shortlist(
+            shortlist(rules, sieved, data, steps=steps, correction=correction),
+            sieved.sieve.funnel(steps, correction),
+        )
+        for correction in SIEVE_CORRECTIONS
+    }
+
+
+def avoiding_pairs(file: DataFile, origin: RuleOrigin, alpha: float) -> dict[str, Shortlist]:
+    """The pairs that avoid each other under each correction. They have no funnel."""
+    assert origin.thresholds
+    data = origin.baskets.of(file)
+    return {
+        correction: Shortlist(find(data, origin.thresholds, alpha, correction, negative=True), [])
+        for correction in SIEVE_CORRECTIONS
+    }

@@ -7,15 +7,16 @@ from dataclasses import replace
 
 from explorer.core.curve.thresholds import Thresholds, least_count
 from explorer.core.errors import InputError
-from explorer.data.mining.sieve import Sieve
-from explorer.data.rules.recovered import RecoveredRules
+from explorer.core.formulas.floating import Ints
 from explorer.data.rules.rule_list import RuleList
+from explorer.data.transactions.data_set import Transactions
+from explorer.tabs.files.baskets import Baskets, suggested_thresholds
 from explorer.tabs.files.examples import EXAMPLES
 from explorer.tabs.files.reading import FileReading, read_file
 from explorer.tabs.files.source import data_file
 from explorer.tabs.rules import loading
-from explorer.tabs.rules.loading import RuleOrigin
-from explorer.tabs.rules.selection import JudgedRules, Selection, select_rules
+from explorer.tabs.rules.loading import RuleOrigin, Shortlist, SieveSettings
+from explorer.tabs.rules.selection import JudgedRules, judged_rules, select_rules
 from explorer.tabs.rules.state import RulesState
 from explorer.tabs.work import AtOnce, DataFile, Work
 
@@ -29,17 +30,19 @@ class RuleResults:
 
     def __init__(self, state: RulesState, files: Mapping[str, DataFile], work: Work) -> None:
         self._state, self._work = state, work
+        self.is_export = isinstance(work, AtOnce)
         self.list_file = files.get("upload")
         self.data_file = files.get("transactions")
         if not (state.upload or state.transactions):
             self.data_file = data_file(state, None)
         self.reading: FileReading | None = None
+        self.data: Transactions | None = None
         self.listed: RuleList | None = None
         self.sheets: tuple[str, ...] = ()
         self.origin: RuleOrigin | None = None
         self.judged: JudgedRules | None = None
-        self.selection: Selection | None = None
-        self.shuffled: Sieve | None = None
+        self.ordered: Ints | None = None  # the rows that pass the filters
+        self.shuffled: Shortlist | None = None
         self.problem = ""
         self.mismatch = ""  # why the added transactions were not used
         self.not_shuffled = ""
@@ -53,47 +56,58 @@ class RuleResults:
             except InputError as error:
                 self.problem = str(error)
 
-    def _load(self) -> None:
-        state, work = self._state, self._work
-        if self.data_file:
-            self.reading = work.result(
-                "Reading the file", read_file, self.data_file, state.choices()
-            )
-        self.origin = self._list_origin() if self.list_file else self._mined_origin()
-        if not self.origin or (self.data_file and not self.reading):
-            return
-        label = "Listing the rules" if self.origin.thresholds else "Recovering the tables"
-        rules = work.result(label, loading.recovered_rules, self.file, self.origin)
-        if rules is None:
-            return
-        if state.sieves:
-            self._sieve(rules)
-        elif p := work.result(
-            "Testing the rules", loading.p_values, self.file, self.origin, state.test_in_use
-        ):
-            self.judged = JudgedRules(rules, state, p)
-        if self.judged and len(rules) <= _QUICK_TO_SORT:
-            self.selection = self.judged.select()
-        elif self.judged:
-            settings = replace(state, page=None, rule=None, nearest=False)
-            self.selection = work.result(
-                "Sorting the rules", select_rules, self.file, self.origin, settings, self.added
-            )
-
-    @property
-    def baskets(self) -> int | None:
-        """The number of baskets, once the page has no question about how to read their file."""
-        reading = self.reading
-        if reading and reading.transactions and (reading.settled or isinstance(self._work, AtOnce)):
-            return reading.transactions.n
-        return None
-
     @property
     def added(self) -> DataFile | None:
         """The file of transactions that was added to a miner's list, if it fits that list."""
-        return self.data_file if self.list_file and self.baskets and not self.mismatch else None
+        return self.data_file if self.list_file and self.data and not self.mismatch else None
 
-    def _list_origin(self) -> RuleOrigin | None:
+    @property
+    def data_in_use(self) -> Transactions | None:
+        return None if self.mismatch else self.data
+
+    @property
+    def thresholds(self) -> Thresholds | None:
+        """Those that the rules were listed with, or that a miner's list implies in its data."""
+        if self.judged and self.judged.sieved:
+            return self.judged.sieved.thresholds
+        return self.origin.thresholds if self.origin else None
+
+    def _load(self) -> None:
+        state, work = self._state, self._work
+        baskets = Baskets(state.choices())
+        if not self.list_file:
+            baskets = replace(baskets, focus=state.focus)
+        if self.data_file:
+            self._read(self.data_file, baskets)
+        self.origin = self._list_origin(baskets) if self.list_file else self._mined_origin(baskets)
+        if not self.origin or (self.data_file and not self.reading):
+            return
+        try:
+            self.judged = self._judge(self.origin)
+        except InputError as error:
+            if not (self.added and state.sieves):
+                raise
+            self.mismatch = str(error)
+            self.judged = self._judge(self.origin)
+        if state.sieves and self.data_file and (thresholds := self.thresholds):
+            self._shuffle(self.data_file, RuleOrigin(self.origin.n, thresholds, baskets.shuffled))
+        if self.judged and (state.lists_findings or len(self.judged.rules) <= _QUICK_TO_SORT):
+            self.ordered = self.judged.select()
+        elif self.judged:
+            settings = replace(state, page=None, rule=None, nearest=False)
+            self.ordered = work.result(
+                "Sorting the rules", select_rules, self.file, self.origin, settings, self.added
+            )
+
+    def _read(self, file: DataFile, baskets: Baskets) -> None:
+        """The page waits for an answer about how to read the file. An export takes the guess."""
+        read = self.reading = self._work.result(
+            "Reading the file", read_file, file, baskets.choices
+        )
+        if read and read.transactions and (read.settled or self.is_export):
+            self.data = baskets.for_page(file, read.transactions, self._work)
+
+    def _list_origin(self, baskets: Baskets) -> RuleOrigin | None:
         state = self._state
         sheet = state.rules_sheet - 1 if state.rules_sheet else None
         encoding = state.rules_encoding or None
@@ -108,46 +122,57 @@ class RuleResults:
                 )
             raise
         self.sheets = self.listed.sheets if self.listed else ()
-        if not self.listed or not (n := state.n or self.baskets):
+        if not self.listed or not (n := state.n or (self.data and self.data.n)):
             return None
-        return RuleOrigin(n, None, state.choices(), sheet, encoding)
+        return RuleOrigin(n, None, baskets, sheet, encoding)
 
-    def _mined_origin(self) -> RuleOrigin | None:
+    def _mined_origin(self, baskets: Baskets) -> RuleOrigin | None:
         state = self._state
-        if not (n := self.baskets):
+        if not self.data or not (usual := self._usual_thresholds(self.data.n, baskets)):
             return None
-        if state.min_support is not None and state.mines:
-            usual = least_count(state.min_support, n)
-        elif state.transactions:
-            usual = max(2, math.ceil(DEFAULT_SUPPORT * n))
-        else:
-            usual = EXAMPLES[state.example].least_count
-        thresholds = Thresholds(usual, max_length=2)
-        if state.mines:
-            least = state.min_confidence or 0.0, state.min_lift or 0.0
-            thresholds = Thresholds(
-                state.min_count or usual, *least, state.max_length or DEFAULT_LENGTH
-            )
-        return RuleOrigin(n, thresholds, state.choices())
+        if not state.mines:
+            return RuleOrigin(self.data.n, replace(usual, max_length=2), baskets)
+        thresholds = Thresholds(
+            state.min_count or usual.min_count,
+            state.min_confidence or 0.0,
+            state.min_lift or 0.0,
+            state.max_length or usual.max_length,
+        )
+        return RuleOrigin(self.data.n, thresholds, baskets)
 
-    def _sieve(self, rules: RecoveredRules) -> None:
-        state, work = self._state, self._work
-        job = "Sieving the rules", loading.sieved_rules, self.file, self.origin, state.alpha
+    def _usual_thresholds(self, n: int, baskets: Baskets) -> Thresholds | None:
+        """The count and length to use where the link leaves them blank."""
+        state = self._state
+        if state.min_support is not None and state.mines:
+            count = least_count(state.min_support, n)
+        elif state.suggest and not state.min_count:
+            arguments = self.file, baskets, state.alpha, state.max_length
+            return self._work.result("Choosing the thresholds", suggested_thresholds, *arguments)
+        elif state.example and not state.transactions:
+            count = EXAMPLES[state.example].least_count
+        else:
+            count = max(2, math.ceil(DEFAULT_SUPPORT * n))
+        return Thresholds(count, max_length=DEFAULT_LENGTH)
+
+    def _judge(self, origin: RuleOrigin) -> JudgedRules | None:
+        label = "Looking for findings" if self._state.sieves else "Testing the rules"
+        return judged_rules(
+            lambda job, *arguments: self._work.result(label, job, self.file, *arguments),
+            origin,
+            self._state,
+            self.added,
+        )
+
+    def _shuffle(self, file: DataFile, origin: RuleOrigin) -> None:
+        state, label = self._state, "Shuffling the baskets"
         try:
-            sieved = work.result(*job, state.items, self.added)
+            if state.avoids:
+                found = self._work.result(label, loading.avoiding_pairs, file, origin, state.alpha)
+            else:
+                arguments = origin, SieveSettings(state.alpha), state.steps
+                found = self._work.result(label, loading.shortlists, file, *arguments)
         except InputError as error:
-            if not self.added:
-                raise
-            self.mismatch = str(error)
-            sieved = work.result(*job, state.items, None)
-        if not sieved:
+            self.not_shuffled = str(error)
             return
-        self.judged = JudgedRules(rules, state, sieved.p, sieved)
-        if sieved.thresholds:
-            settings = self.data_file, state.choices(), sieved.thresholds, state.alpha
-            try:
-                self.shuffled = work.result(
-                    "Shuffling the baskets", loading.shuffled_sieve, *settings
-                )
-            except InputError as error:
-                self.not_shuffled = str(error)
+        if found and self.judged:
+            self.shuffled = found[self.judged.correction]

@@ -1,18 +1,23 @@
-"""The rules that the filters keep, in the order of the grid."""
+"""The rules with their verdicts or findings, and those that the filters keep, in order."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from explorer.core.curve.thresholds import SLACK
 from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.lazy import lazy
-from explorer.core.tables.recovery import Bounds
+from explorer.core.tables.recovery import Bounds, Fit
 from explorer.core.tables.table import cells_of
+from explorer.data.mining.findings import Findings
+from explorer.data.mining.sieve import Sieve
 from explorer.data.mining.sieving import SievedRules
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 from explorer.data.rules.verdicts import RuleVerdicts, decide_verdicts
-from explorer.tabs.rules.loading import RuleOrigin, p_values, recovered_rules, sieved_rules
+from explorer.tabs.rules import loading
+from explorer.tabs.rules.loading import RuleOrigin, Shortlist, SieveSettings
 from explorer.tabs.rules.state import VERDICT_FILTERS, RulesState
 from explorer.tabs.work import DataFile
 
@@ -20,18 +25,13 @@ MEASURED = (*BASIC_MEASURES, "measure")
 
 
 @dataclass(frozen=True)
-class Selection:
-    ordered: Ints
-    reverse: Ints | None  # on a shortlist, the row of the reverse that each rule stands for, or −1
-
-
-@dataclass(frozen=True)
 class JudgedRules:
-    """Rules with their p-values: from the link's test, or from the sieve if ``sieved`` is set."""
+    """Rules with their p-values: from the link's test, or else from the search for findings."""
 
     rules: RecoveredRules
     state: RulesState
     p: Bounds
+    shortlists: dict[str, Shortlist] = field(default_factory=dict)  # by correction
     sieved: SievedRules | None = None
 
     @lazy
@@ -41,46 +41,71 @@ class JudgedRules:
         unfit = rules.fit.tables == 0
         return decide_verdicts(self.p, negative, unfit, state.alpha, state.correction, state.tests)
 
+    @property
+    def correction(self) -> str:
+        return _correction(self.state, self.shortlists)
+
+    @property
+    def findings(self) -> Findings:
+        return self.shortlists[self.correction].findings
+
+    @lazy
+    def places(self) -> Ints:
+        """The position of each rule among the findings, or −1."""
+        places = np.full(len(self.rules), -1)
+        places[self.findings.rows] = np.arange(len(self.findings))
+        return places
+
+    @lazy
+    def sieve(self) -> Sieve:
+        """At the levels of the correction in use."""
+        assert self.sieved
+        return self.sieved.sieve.under(self.correction, self.state.steps)
+
     @lazy
     def failures(self) -> Ints:
         """The position in ``state.steps`` of the step that drops each rule, or −1."""
-        assert self.sieved
-        return self.sieved.first_failures(self.state.steps)
+        return self.sieve.first_failures(self.state.steps)
 
     def values(self, name: str, rows: Ints, variant: bool) -> Floats:
         if name != "measure":
             return self.rules.basic(name, rows, variant)
-        measure_form = self.state.measure_form
-        return self.rules.estimate(
-            lambda t: measure_form.extended_values(cells_of(t)), rows, variant
-        )
+        form = self.state.measure_form
+        return self.rules.estimate(lambda t: form.extended_values(cells_of(t)), rows, variant)
 
-    def select(self) -> Selection:
-        rows, reverse = self._filtered(), None
-        if self.sieved and self.state.outcome == "kept":
-            rows, reverse = self.rules.findings(rows)
-        column, descending = self.state.order
+    def select(self) -> Ints:
+        """The rows that pass the filters, in the order of the list."""
+        rules, state, rows = self.rules, self.state, self._of_chosen_kind()
+        if wanted := state.search.casefold():
+            found = np.array([wanted in name.casefold() for name in rules.names], bool)
+            rows = rows[found[rules.antecedent[rows]] | found[rules.consequent[rows]]]
+        for name, least in state.least_values.items():
+            rows = rows[self.values(name, rows, state.shows_variants) >= least * (1 - SLACK)]
+        column, descending = state.order
+        if column == "excess":  # the order in which the findings come
+            return rows
         key = self._sort_key(column, rows)
-        return Selection(rows[np.argsort(-key if descending else key, kind="stable")], reverse)
+        return rows[np.argsort(-key if descending else key, kind="stable")]
 
-    def _filtered(self) -> Ints:
-        rules, state = self.rules, self.state
-        keep = rules.has_variant.copy() if state.shows_variants else np.ones(len(rules), bool)
-        if not self.sieved:
+    def _of_chosen_kind(self) -> Ints:
+        state = self.state
+        if state.lists_findings:
+            found = self.findings
+            if not state.family:
+                return found.rows
+            chosen = [i for i, items in enumerate(found.families()) if state.family in items]
+            return found.rows[np.isin(found.family, chosen)]
+        keep = np.ones(len(self.rules), bool)
+        if not state.sieves:
+            keep &= self.rules.has_variant if state.variants else True
             if codes := VERDICT_FILTERS[state.show][1]:
                 keep &= np.isin(self.verdicts.codes, codes)
-        elif state.outcome in ("kept", "dropped"):
-            keep &= (self.failures < 0) == (state.outcome == "kept")
+        elif state.outcome == "dropped":
+            keep &= self.failures >= 0
         elif state.outcome != "all":
             steps = state.steps
             keep &= state.outcome in steps and self.failures == steps.index(state.outcome)
-        if wanted := state.search.casefold():
-            found = np.array([wanted in name.casefold() for name in rules.names], bool)
-            keep &= found[rules.antecedent] | found[rules.consequent]
-        rows = np.flatnonzero(keep)
-        for name, least in state.least_values.items():
-            rows = rows[self.values(name, rows, state.shows_variants) >= least * (1 - SLACK)]
-        return rows
+        return np.flatnonzero(keep)
 
     def _sort_key(self, column: str, rows: Ints) -> Floats | Ints:
         rules = self.rules
@@ -89,15 +114,57 @@ class JudgedRules:
         if column == "rule":
             rank = np.argsort(sorted(range(len(rules.names)), key=rules.names.__getitem__))
             return rank[rules.antecedent[rows]] * len(rank) + rank[rules.consequent[rows]]
+        if column == "p" and self.state.lists_findings:
+            return self.findings.p[self.places[rows]]
         return {"p": self.p.high[rows], "chi2": rules.fit.chi2.low[rows]}.get(column, rows)
 
 
-def select_rules(
-    file: DataFile, origin: RuleOrigin, state: RulesState, transactions: DataFile | None
-) -> Selection:
-    """The job for a list that is too long to filter and sort within a request."""
-    rules = file.derived(recovered_rules, origin)
+def _correction(state: RulesState, shortlists: dict[str, Shortlist]) -> str:
+    """Under suggested settings, the likely findings are shown if there are no others."""
+    only_likely = len(shortlists["bh"].findings) and not len(shortlists["layered"].findings)
+    return "bh" if state.likely or (state.suggest and only_likely) else "layered"
+
+
+def judged_rules(
+    result: Callable[..., Any], origin: RuleOrigin, state: RulesState, added: DataFile | None
+) -> JudgedRules | None:
+    """``result(job, *arguments)`` runs a job on the rules' file, and is None until it finishes.
+
+    The first job of each view stores what the later ones return, so a page waits only once.
+    """
+    if state.avoids:
+        lists = result(loading.avoiding_pairs, origin, state.alpha)
+        return _avoiding(lists, origin.n, state) if lists else None
     if not state.sieves:
-        return JudgedRules(rules, state, file.derived(p_values, origin, state.test_in_use)).select()
-    sieved = file.derived(sieved_rules, origin, state.alpha, state.items, transactions)
-    return JudgedRules(rules, state, sieved.p, sieved).select()
+        p = result(loading.p_values, origin, state.test_in_use)
+        rules = result(loading.recovered_rules, origin) if p else None
+        return None if rules is None else JudgedRules(rules, state, p)
+    settings = SieveSettings(state.alpha, state.items, added)
+    if not (lists := result(loading.shortlists, origin, settings, state.steps)):
+        return None
+    rules = result(loading.recovered_rules, origin)
+    sieved = result(loading.sieved_rules, origin, settings)
+    return (
+        JudgedRules(rules, state, sieved.p, lists, sieved) if sieved and rules is not None else None
+    )
+
+
+def _avoiding(shortlists: dict[str, Shortlist], n: int, state: RulesState) -> JudgedRules:
+    """Pairs that avoid each other come from no list of rules, so they are their own list."""
+    correction = _correction(state, shortlists)
+    found = shortlists[correction].findings
+    rows = np.arange(len(found))
+    stated = {name: getattr(found.table, name) for name in BASIC_MEASURES}
+    sides = [*found.premises, *found.conclusions]
+    rules = RecoveredRules(n, sides, rows, rows + len(rows), stated, Fit.of(found.table))
+    numbered = {correction: Shortlist(replace(found, rows=rows), [])}
+    return JudgedRules(rules, state, Bounds(found.p, found.p), shortlists | numbered)
+
+
+def select_rules(
+    file: DataFile, origin: RuleOrigin, state: RulesState, added: DataFile | None
+) -> Ints:
+    """The job for a list that is too long to filter and sort within a request."""
+    judged = judged_rules(file.derived, origin, state, added)
+    assert judged
+    return judged.select()

@@ -12,7 +12,7 @@ STEP_SENTENCES = {
     "improves": "Its confidence beats every rule with only part of its premise, or none.",
     "significant": "Too strong for chance, given all the rules that could have been tried.",
     "productive": "Each item of its premise raises the confidence significantly.",
-    "beyond_size": "It is not just that large baskets hold more of everything.",
+    "beyond_size": "It holds among like baskets, and not just because large ones hold more.",
 }
 _TESTS = {
     "auto": "$χ²$ test, or Fisher's two-sided test where an expected count is 5 or less",
@@ -28,10 +28,12 @@ def rule_name(premise: str, conclusion: str) -> str:
 
 def test_in_use(judged: JudgedRules) -> Math:
     state, alpha = judged.state, f"$α = {number(judged.state.alpha)}$"
+    if state.avoids:
+        return Math(f"{alpha}, divided among all pairs of items (one-sided, among like baskets)")
     if judged.sieved:
         return Math(
-            f"{alpha}, divided among all rules that ${number(judged.sieved.item_count)}$ items can "
-            "make (Fisher's one-sided test at Webb's layered levels)"
+            f"{alpha}, divided among all rules that could have been tried with "
+            f"${number(judged.sieved.item_count)}$ items (one-sided, at Webb's layered levels)"
         )
     correction = CORRECTIONS[state.correction]
     if state.correction != "none":
@@ -50,7 +52,9 @@ def mined_at(thresholds: Thresholds) -> str:
 def filters_in_use(state: RulesState) -> list[str]:
     """The filters in words, for a caption. Mathematics is between dollar signs."""
     filters = []
-    if state.sieves and state.outcome != "all":
+    if state.lists_findings and state.family:
+        filters.append(f"in the family of “{literal(state.family)}”")
+    if state.sieves and not state.lists_findings and state.outcome != "all":
         filters.append(OUTCOMES[state.outcome])
     if not state.sieves and state.show != "all":
         filters.append(f"verdict “{VERDICT_FILTERS[state.show][0]}”")
@@ -61,10 +65,11 @@ def filters_in_use(state: RulesState) -> list[str]:
 
 def steps_in_use(judged: JudgedRules) -> str:
     """For a caption: the steps that were off, not possible, or not settled for some rules."""
-    assert judged.sieved
+    if not judged.sieved:
+        return ""
     said = []
     for step, name in STEP_NAMES.items():
-        unsettled = int((judged.sieved.unsettled[step] & (judged.failures < 0)).sum())
+        unsettled = int((judged.sieve.unsettled[step] & (judged.failures < 0)).sum())
         if step not in judged.state.steps:
             said.append(f"“{name}” is switched off.")
         elif why := why_not_done(judged, step):
@@ -79,27 +84,30 @@ def why_not_done(judged: JudgedRules, step: str) -> str:
         return ""
     if not judged.sieved.thresholds:
         return "Not done, as it needs the transactions."
-    if not judged.sieved.sieve.size_applies:
+    if not judged.sieve.size_applies:
         return "Not needed, as these baskets are all about one size."
     return ""
 
 
-def checked_steps(judged: JudgedRules) -> list[str]:
-    return [step for step in judged.state.steps if not why_not_done(judged, step)]
+def open_steps(judged: JudgedRules, row: int) -> list[str]:
+    """The steps that were tried for a rule, but that the list's own counts could not settle."""
+    tried = [step for step in judged.state.steps if not why_not_done(judged, step)]
+    return [step for step in tried if judged.sieve.unsettled[step][row]]
 
 
 def outcome(judged: JudgedRules, row: int) -> str:
     """Why the sieve dropped a rule, or what it left open about one that it kept."""
-    assert judged.sieved
-    rules, sieve, steps = judged.rules, judged.sieved.sieve, judged.state.steps
+    if not judged.sieved:
+        return "they avoid each other"
+    rules, sieve, steps = judged.rules, judged.sieve, judged.state.steps
     if not rules.fit.tables[row]:
         return "fits no table"
     if judged.failures[row] < 0:
-        unsettled = [step for step in checked_steps(judged) if judged.sieved.unsettled[step][row]]
+        unsettled = open_steps(judged, row)
         return f"kept; not checked: {', '.join(unsettled)}" if unsettled else "kept"
     step, conclusion = steps[judged.failures[row]], rules.names[rules.consequent[row]]
     if step == "beyond_size":
-        return "basket size may explain it"
+        return "could be chance among like baskets"
     rival = JOINER.join(sieve.rival(row, step)[0]) if step in sieve.rivals else ""
     if step == "improves":
         return f"no better than {rule_name(rival, conclusion)}" if rival else "lift is not above 1"

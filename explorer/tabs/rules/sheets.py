@@ -8,23 +8,22 @@ from explorer.core.formulas.floating import Ints
 from explorer.core.tables.table import cells_of
 from explorer.tabs.measure_choice import label
 from explorer.tabs.rules.grid import rule_rows, test_names, verdict_texts
-from explorer.tabs.rules.selection import MEASURED, JudgedRules, Selection
+from explorer.tabs.rules.selection import MEASURED, JudgedRules
 
 
-def rule_sheet(title: str, caption: Math, judged: JudgedRules, selection: Selection) -> LongSheet:
-    ordered = selection.ordered
+def rule_sheet(title: str, caption: Math, judged: JudgedRules, ordered: Ints) -> LongSheet:
     return LongSheet(
         title,
         caption,
         len(ordered),
-        lambda positions: _for_print(judged, ordered[positions], selection.reverse),
-        lambda positions: _as_data(judged, ordered[positions], selection.reverse),
+        lambda positions: _for_print(judged, ordered[positions]),
+        lambda positions: _as_data(judged, ordered[positions]),
     )
 
 
-def _for_print(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Column]:
+def _for_print(judged: JudgedRules, rows: Ints) -> list[Column]:
     state = judged.state
-    shown = rule_rows(judged, rows, state.shows_variants, reverse)
+    shown = rule_rows(judged, rows, state.shows_variants)
 
     def numbers(key: str, heading: str, spare: bool = False) -> Column:
         cells = [row.cells[key].replace("up to", "≤") for row in shown]
@@ -34,10 +33,9 @@ def _for_print(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Co
         cells = [row.intervals.get(key, "undefined") for row in shown]
         return Column(f"{key}_interval", cells, "95% CI", formula, spare=True)
 
-    names = [f"{row.name} (and reverse)" if row.reverse_confidence else row.name for row in shown]
     verdicts = [row.cells["verdict"] for row in shown]
     columns = [
-        Column("rule", names, "Rule"),
+        Column("rule", [row.name for row in shown], "Rule"),
         numbers("support", "Supp."),
         numbers("confidence", "Conf."),
         *([interval("confidence")] if state.sieves else []),
@@ -47,7 +45,7 @@ def _for_print(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Co
     ]
     if state.sieves:
         columns.append(numbers("p", formula("p"), spare=True))
-        if reverse is None:
+        if not state.lists_findings:
             columns.append(Column("verdict", verdicts, "Outcome"))
         return columns
     return [
@@ -59,7 +57,7 @@ def _for_print(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Co
     ]
 
 
-def _as_data(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Column]:
+def _as_data(judged: JudgedRules, rows: Ints) -> list[Column]:
     rules, state, variant = judged.rules, judged.state, judged.state.shows_variants
     premises, conclusions = rules.sides(rows, variant)
     cells = np.where(rules.exact[rows], cells_of(rules.table(rows, variant)), np.nan)
@@ -71,9 +69,6 @@ def _as_data(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Colu
     later = {}
     for name in "confidence", "lift":
         later[f"{name}_95_low"], later[f"{name}_95_high"] = rules.intervals(name, rows, variant)
-    if reverse is not None:
-        back = reverse[rows]
-        later["reverse_confidence"] = np.where(back < 0, np.nan, rules.stated["confidence"][back])
     cases = [~rules.has_variant[rows], ~rules.overlooked[rows], rules.negative[rows]]
     theorems = np.select(cases, ["", "Eq. 16", "Theorem 5.1"], "Theorem B.1")
     return [
@@ -85,4 +80,22 @@ def _as_data(judged: JudgedRules, rows: Ints, reverse: Ints | None) -> list[Colu
         Column("verdict", verdict_texts(judged, rows)),
         Column("variant", theorems.tolist()),
         *(Column(key, values, show=str) for key, values in later.items()),
+        *(_of_findings(judged, rows) if state.lists_findings else []),
+    ]
+
+
+def _of_findings(judged: JudgedRules, rows: Ints) -> list[Column]:
+    found = judged.findings.take(judged.places[rows])
+    table, is_pair = found.table, [len(items) == 2 for items in found.items]
+    numbers = {
+        "reverse_confidence": np.where(is_pair, table.a / (table.a + table.b), np.nan),
+        "expected": found.expected,
+        "excess": table.a - found.expected,
+        "p": found.p,
+        "family": found.family,
+        "groups": found.groups,
+    }
+    return [
+        *(Column(key, values, show=str) for key, values in numbers.items() if values is not None),
+        Column("tier", np.where(found.strict, "strict", "likely").tolist()),
     ]

@@ -13,17 +13,19 @@ from explorer.data.rules.verdicts import (
     UNSURE,
 )
 from explorer.tabs.fields import Choice, Flag, Number, Text, param
-from explorer.tabs.files.reading_state import ENCODINGS, ReadingState
+from explorer.tabs.files.focus import FocusState
+from explorer.tabs.files.reading_state import ENCODINGS
 from explorer.tabs.measure_choice import MeasureChoice
 
-VIEWS = {"shortlist": "Shortlist", "tests": "Test each rule"}
+# "shortlist" shows the findings too. It differs only in which export is the default.
+VIEWS = "", "findings", "shortlist", "avoiding", "tests"
 STEP_NAMES = {
     "improves": "Improves on its shorter rules",
     "significant": "Significant",
     "productive": "Productive",
     "beyond_size": "Beyond basket size",
 }
-OUTCOMES = {"kept": "the shortlist", "all": "all rules", "dropped": "the dropped rules"} | {
+OUTCOMES = {"kept": "the findings", "all": "all rules", "dropped": "the dropped rules"} | {
     step: f"dropped at “{name}”" for step, name in STEP_NAMES.items()
 }
 # Each choice of `show`, with its label and the verdicts that it keeps.
@@ -54,7 +56,7 @@ def _whole(label: str, low: int, high: float) -> Number:
 
 
 @dataclass(frozen=True)
-class _RuleSettings(ReadingState):
+class _RuleSettings(FocusState):
     """``upload`` is a miner's list of rules. The reading parameters are for ``transactions``."""
 
     test: str = param(Choice("Test", TESTS), "auto")
@@ -62,7 +64,7 @@ class _RuleSettings(ReadingState):
     rules_sheet: int | None = param(_whole("Sheet of the rules", 1, 10**4), None)
     rules_encoding: str = param(Choice("Encoding of the rules", {"": "guess"} | ENCODINGS), "")
     transactions: str = param(Text("Transactions", 40), "")
-    view: str = param(Choice("View", {"": ""} | VIEWS), "")
+    view: str = param(Choice("View", {view: view for view in VIEWS}), "")
     correction: str = param(Choice("Correction", CORRECTIONS), "none")
     tests: int | None = param(_whole("Number of tests", 1, 1e300), None)
     variants: bool = param(Flag("List the higher-lift negated variants instead"), False)
@@ -81,6 +83,8 @@ class _RuleSettings(ReadingState):
     productive: bool = param(Flag(STEP_NAMES["productive"]), True)
     beyond_size: bool = param(Flag(STEP_NAMES["beyond_size"]), True)
     outcome: str = param(Choice("List", OUTCOMES), "kept")
+    likely: bool = param(Flag("Likely findings too"), False)
+    family: str = param(Text("Family of the item", 1000), "")
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,25 @@ class RulesState(MeasureChoice, _RuleSettings):
 
     @property
     def sieves(self) -> bool:
-        return self.view == "shortlist" if self.view else self.mines or bool(self.transactions)
+        return self.view != "tests" if self.view else self.mines or bool(self.transactions)
+
+    @property
+    def avoids(self) -> bool:
+        """The findings are pairs that avoid each other, which only transactions can show."""
+        return self.view == "avoiding" and self.mines
+
+    @property
+    def lists_findings(self) -> bool:
+        return self.avoids or (self.sieves and self.outcome == "kept")
+
+    @property
+    def is_example(self) -> bool:
+        return not self.transactions
+
+    @property
+    def has_chosen_measure(self) -> bool:
+        is_default = self.measure == "Z" and self.normalization == "raw"
+        return self.sort == "measure" or self.nearest or not is_default
 
     @property
     def shows_variants(self) -> bool:
@@ -116,16 +138,20 @@ class RulesState(MeasureChoice, _RuleSettings):
         return [step for step in STEP_NAMES if getattr(self, step)]
 
     @property
+    def has_steps_off(self) -> bool:
+        return len(self.steps) < len(STEP_NAMES)
+
+    @property
     def order(self) -> tuple[str, bool]:
-        """The column to sort by, and whether it descends. A shortlist starts with its strongest."""
-        return (
-            ("lift", True) if self.sieves and self.sort == "row" else (self.sort, self.descending)
-        )
+        """The column to sort by, and whether it descends. The sieve's lists start with the best."""
+        if self.sieves and self.sort == "row":
+            return "excess" if self.lists_findings else "lift", True
+        return self.sort, self.descending
 
     @property
     def least_values(self) -> dict[str, float]:
         """The filters on support, confidence and lift."""
-        least = {"support": self.min_support}
+        least = {} if self.avoids else {"support": self.min_support}
         if not self.mines:
             least |= {"confidence": self.min_confidence, "lift": self.min_lift}
         return {name: value for name, value in least.items() if value}

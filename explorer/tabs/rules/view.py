@@ -1,4 +1,4 @@
-"""The rules tab: which of a miner's rules are significant, and which are worth showing."""
+"""The rules tab: the findings in transactions or a miner's list, or a test of each rule."""
 
 import math
 from dataclasses import replace
@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.charts.exportables import Exportable, Figure, Sheet
+from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
 from explorer.charts.mathtext import Math
-from explorer.charts.numbers import number
-from explorer.core.curve.thresholds import tests_up_to
 from explorer.core.errors import InputError
+from explorer.core.formulas.floating import Ints
 from explorer.core.lazy import lazy
 from explorer.core.measures.agreement import Agreement
 from explorer.core.tables.intervals import CONFIDENCE_METHOD, LIFT_METHOD
@@ -19,32 +18,32 @@ from explorer.data.rules.verdicts import VERDICTS
 from explorer.tabs.base import View
 from explorer.tabs.chooser import chooser
 from explorer.tabs.compare.state import compare_link
-from explorer.tabs.files.baskets import reading_code
 from explorer.tabs.files.chooser import file_chooser
 from explorer.tabs.files.examples import EXAMPLES
-from explorer.tabs.files.reading_state import READING_PARAMETERS
+from explorer.tabs.files.focus import BASKET_PARAMETERS
 from explorer.tabs.files.source import MISSING_FILE
-from explorer.tabs.measure_choice import definitions, label
-from explorer.tabs.rules import loading, sentences
-from explorer.tabs.rules.funnel import funnel_chart, funnel_columns, funnel_steps, widest
+from explorer.tabs.rules import findings, loading, sentences
+from explorer.tabs.rules.exports import exportables
+from explorer.tabs.rules.funnel import funnel_steps, widest
 from explorer.tabs.rules.grid import PAGE, RuleRow, rule_rows
+from explorer.tabs.rules.method import method
 from explorer.tabs.rules.plane import plane_chart, plane_note
 from explorer.tabs.rules.results import RuleResults
-from explorer.tabs.rules.selection import JudgedRules, Selection
-from explorer.tabs.rules.sheets import rule_sheet
+from explorer.tabs.rules.selection import JudgedRules
 from explorer.tabs.rules.snippet import python_lines
-from explorer.tabs.rules.state import SORTS, VIEWS, RulesState
+from explorer.tabs.rules.state import SORTS, RulesState
 
-_OF_ONE_FILE = (
-    *("n", "tests", "items", "rules_sheet", "rules_encoding", "transactions", *READING_PARAMETERS),
+# The settings that belong to one list of rules. Its transactions outlive it.
+_OF_ONE_LIST = (
+    *("n", "tests", "items", "rules_sheet", "rules_encoding", "suggest", "likely"),
     *("min_support", "min_count", "min_confidence", "min_lift", "max_length"),
-    *("search", "show", "outcome", "variants", "rule", "page"),
+    *("search", "family", "show", "outcome", "variants", "rule", "page"),
 )
+_CLEARS_BASKETS = "&".join(f"{name}=" for name in ("transactions", *BASKET_PARAMETERS))
 _EXAMPLE_SETTINGS = {
     key: f"min_count={example.least_count}&max_length=3" for key, example in EXAMPLES.items()
 }
 _EXAMPLE_SETTINGS["shop"] += "&min_confidence=0.25&min_lift=1.5"
-_SHOP = f"example=shop&{_EXAMPLE_SETTINGS['shop']}"
 
 
 class RulesView(View[RulesState]):
@@ -55,105 +54,120 @@ class RulesView(View[RulesState]):
         return RuleResults(self.state, self.files, self.work)
 
     def content(self) -> dict[str, object]:
-        state, results = self.state, self.results
-        opens = "" if state.view else "view=shortlist"
-        content: dict[str, Any] = {
-            "rules_chooser": file_chooser(self, _OF_ONE_FILE, "upload", _EXAMPLE_SETTINGS, opens),
-            "data_chooser": file_chooser(self, READING_PARAMETERS, "transactions", {}),
-            "results": results,
-            "shop_link": f"rules?{_SHOP}",
-            "views": VIEWS,
+        judged, rows = self.results.judged, self.results.ordered
+        content: dict[str, Any] = self._choosers() | {
+            "results": self.results,
+            "shop_link": f"rules?example=shop&view=findings&{_EXAMPLE_SETTINGS['shop']}",
             "summary": None,
         }
-        if results.judged and results.selection:
-            content["summary"] = self._summary(results.judged, results.selection)
-            content |= self._grid(results.judged, results.selection)
+        if judged and rows is not None:
+            content["summary"] = self._summary(judged, rows)
+            content |= self._listing(judged, rows)
         return content
 
-    def _summary(self, judged: JudgedRules, selection: Selection) -> dict[str, object]:
-        rules, listed = judged.rules, self.results.listed
+    def _choosers(self) -> dict[str, object]:
+        state = self.state
+        opens = "" if state.view == "tests" else "view=findings"
+        examples = {key: f"{_CLEARS_BASKETS}&{x}&{opens}" for key, x in _EXAMPLE_SETTINGS.items()}
+        of_baskets = BASKET_PARAMETERS if state.upload else (*BASKET_PARAMETERS, *_OF_ONE_LIST)
+        of_list = _OF_ONE_LIST if state.transactions else (*BASKET_PARAMETERS, *_OF_ONE_LIST)
+        mining = "" if state.upload else "example=&view=findings&suggest=1"
+        return {
+            "rules_chooser": file_chooser(self, of_list, "upload", examples, opens),
+            "data_chooser": file_chooser(self, of_baskets, "transactions", {}, mining),
+        }
+
+    def _summary(self, judged: JudgedRules, rows: Ints) -> dict[str, object]:
+        rules, listed, data = judged.rules, self.results.listed, self.results.data
         unfit = np.flatnonzero(rules.fit.tables == 0)
         summary: dict[str, object] = {
             "size": len(rules),
             "n": rules.n,
-            "test": sentences.test_in_use(judged),
             "unfit": len(unfit),
             "problems": [listed.problem(row, rules.n) for row in unfit[:5].tolist() if listed],
         }
-        if judged.sieved:
-            funnel, kept = funnel_steps(judged, self.results.shuffled), judged.failures < 0
-            last = [step for step in funnel if step.left is not None][-1]
-            unsettled = [judged.sieved.unsettled[step] for step in sentences.checked_steps(judged)]
+        if self.state.sieves:
+            funnel = funnel_steps(judged, self.results.shuffled) if judged.sieved else []
             return summary | {
-                "unsettled": int((kept & np.any(unsettled, axis=0)).sum()),
+                "method": method(self.results, judged),
                 "funnel": funnel,
                 "widest": widest(funnel),
-                "last": last,
-                "findings": len(rules.findings(np.flatnonzero(kept))[0]),
-                "item_count": judged.sieved.item_count,
-                "has_data": judged.sieved.thresholds is not None,
+                "item_count": judged.sieved and judged.sieved.item_count,
             }
+        length = self.results.thresholds and self.results.thresholds.max_length
         return summary | {
+            "test": sentences.test_in_use(judged),
             "counts": dict(zip(VERDICTS, judged.verdicts.counts, strict=True)),
             "tests": judged.verdicts.tests,
             "testable": judged.verdicts.testable,
-            "tried": self._rules_tried(),
+            "tried": data and length and min(data.tests_up_to(length, False), 10**50),
             "overlooked": int(rules.overlooked.sum()),
-            "thinning": plane_note(judged, selection.ordered),
+            "thinning": plane_note(judged, rows),
         }
 
-    def _rules_tried(self) -> int | None:
-        origin, reading = self.results.origin, self.results.reading
-        if not (origin and origin.thresholds and reading and reading.transactions):
-            return None
-        tried = tests_up_to(
-            len(reading.transactions.items), origin.thresholds.max_length or 2, False
-        )
-        return min(tried, 10**50)
+    def _findings(self, judged: JudgedRules, shown: Ints) -> dict[str, object]:
+        found, data = judged.findings, self.results.data_in_use
+        worded = findings.worded(judged, shown, data) if self.state.lists_findings else []
+        return {
+            "count": len(found),
+            "likely": int((~found.strict).sum()),
+            "more": len(judged.shortlists["bh"].findings) - len(found),
+            "cases": findings.case_noun(data),
+            "groups": data
+            and data.within
+            and findings.compares_alike(judged, data)
+            and findings.group_noun(data),
+            "families": findings.families(found),
+            "shown": worded,
+            "widest": findings.widest_share(worded),
+        }
 
-    def _grid(self, judged: JudgedRules, selection: Selection) -> dict[str, object]:
-        state, rules, ordered = self.state, judged.rules, selection.ordered
-        pages = max(1, math.ceil(len(ordered) / PAGE))
-        with_rule = np.flatnonzero(ordered + 1 == state.rule) // PAGE + 1
+    def _listing(self, judged: JudgedRules, ordered: Ints) -> dict[str, object]:
+        state, rules = self.state, judged.rules
+        # A saved page cannot be turned, so it holds every finding.
+        size = max(len(ordered), 1) if state.lists_findings and self.results.is_export else PAGE
+        pages = max(1, math.ceil(len(ordered) / size))
+        with_rule = np.flatnonzero(ordered + 1 == state.rule) // size + 1
         page = min(state.page or with_rule.max(initial=1), pages)
-        shown = ordered[(page - 1) * PAGE :][:PAGE]
-        rows = rule_rows(judged, shown, state.shows_variants, selection.reverse)
-        headings = SORTS | {
-            "measure": state.measure_form.name,
-            "test": "Test",
-            "verdict": "Verdict",
-        }
-        if state.sieves:
-            del headings["chi2"], headings["test"]
-            headings["verdict"] = "Outcome"
-            if all(row.cells["verdict"] == "kept" for row in rows):
-                del headings["verdict"]
-        elif not state.variants and any(row.cells["variant"] for row in rows):
-            headings["variant"] = "For higher lift"
+        shown = ordered[(page - 1) * size :][:size]
+        rows = rule_rows(judged, shown, state.shows_variants)
         return {
             "rows": rows,
-            "headings": headings,
-            "shows_intervals": "verdict" not in headings,
-            "sortable": [key for key in SORTS if key != "row" or not state.sieves],
+            "headings": self._headings(rows),
+            "sortable": SORTS,
+            "found": self._findings(judged, shown) if state.sieves else None,
+            "filters_in_use": list(map(Math, sentences.filters_in_use(state))),
             "listed_count": len(ordered),
             "page": page,
             "pages": pages,
             "is_rounded": bool((rules.fit.tables[shown] > 1).any()),
-            "compare_link": self._compare_link([row for row in rows if row.tables]),
+            "compare_link": self._compare_link([row for row in rows[:PAGE] if row.tables]),
             "card": self._card(judged),
             "measure_chooser": chooser(state),
-            "agreements": self._agreements() if state.nearest else None,
-            "download": f"{state.query}&part={self._list_part}",
+            "agreements": self._agreements() if state.nearest and not state.avoids else None,
+            "download": f"{state.query}&part={'shortlist' if state.lists_findings else 'rules'}",
             "interval_methods": (CONFIDENCE_METHOD, LIFT_METHOD),
         }
+
+    def _headings(self, rows: list[RuleRow]) -> dict[str, str]:
+        state = self.state
+        headings = SORTS | {"measure": state.measure_form.name}
+        del headings["row"]
+        if state.lists_findings:
+            return headings
+        if not state.has_chosen_measure:
+            del headings["measure"]
+        if state.sieves:
+            del headings["chi2"]
+            return headings | {"verdict": "Outcome"}
+        headings |= {"test": "Test", "verdict": "Verdict"}
+        if not state.variants and any(row.cells["variant"] for row in rows):
+            headings["variant"] = "For higher lift"
+        return headings
 
     def _agreements(self) -> list[Agreement] | None:
         arguments = self.results.file, self.results.origin, self.state.measure_form
         return self.work.result("Ranking by every measure", loading.nearest_on_rules, *arguments)
-
-    @property
-    def _list_part(self) -> str:
-        return "shortlist" if self.state.sieves and self.state.outcome == "kept" else "rules"
 
     def _compare_link(self, rows: list[RuleRow]) -> str:
         if not rows:
@@ -167,29 +181,31 @@ class RulesView(View[RulesState]):
 
     def _card(self, judged: JudgedRules) -> dict[str, object] | None:
         """The chosen rule, and its higher-lift variant if it has one."""
-        rules, listed = judged.rules, self.results.listed
-        if not self.state.rule or self.state.rule > len(rules):
+        state, rules, listed = self.state, judged.rules, self.results.listed
+        if not state.rule or state.rule > len(rules):
             return None
-        row = np.array([self.state.rule - 1])
+        row = np.array([state.rule - 1])
         (rule,) = rule_rows(judged, row, False)
+        found = row[judged.places[row] >= 0] if state.sieves else row[:0]
         return {
             "rule": rule,
-            "is_one_sided": self.state.sieves or self.state.test_in_use == "fisher_greater",
+            "findings": len(found) and findings.worded(judged, found, self.results.data_in_use),
+            "is_one_sided": state.sieves or state.test_in_use == "fisher_greater",
             "variants": rule_rows(judged, row[rules.has_variant[row]], True),
             "problem": listed.problem(row[0], rules.n) if listed and not rule.tables else "",
             "compare_link": self._compare_link([rule] if rule.tables else []),
         }
 
     def plots(self) -> list[Chart]:
-        judged, selection = self.results.judged, self.results.selection
-        if not judged or not selection or judged.sieved:
+        judged, rows = self.results.judged, self.results.ordered
+        if not judged or rows is None or self.state.sieves:
             return []
-        return [plane_chart(judged, selection.ordered)]
+        return [plane_chart(judged, rows)]
 
-    def _finished(self) -> tuple[JudgedRules, Selection]:
+    def _finished(self) -> tuple[JudgedRules, Ints]:
         results = self.results
-        if results.judged and results.selection:
-            return results.judged, results.selection
+        if results.judged and results.ordered is not None:
+            return results.judged, results.ordered
         if problem := results.problem or (results.reading and results.reading.problem):
             raise InputError(problem)
         if results.is_missing:
@@ -198,65 +214,7 @@ class RulesView(View[RulesState]):
         raise InputError(f"There are no tested rules to export yet. {needed}")
 
     def exportables(self) -> dict[str, Exportable]:
-        judged, selection = self._finished()
-        state, origin = self.state, self.results.origin
-        size, shown = len(judged.rules), len(selection.ordered)
-        mined = f"mined from $n = {number(judged.rules.n)}$ transactions"
-        if origin and origin.thresholds:
-            mined += f" with {sentences.mined_at(origin.thresholds)}"
-        mined += f", at {sentences.test_in_use(judged)}."
-        if judged.sieved:
-            mined = f"{mined} {sentences.steps_in_use(judged)}".strip()
-        what = "Higher-lift negated variants of the rules" if state.shows_variants else "Rules"
-        caption = f"{what} {mined}"
-        if filters := sentences.filters_in_use(state):
-            caption += f" Shown are {number(shown)} of {number(size)}: {'; '.join(filters)}."
-        if selection.reverse is not None:
-            caption += " A rule and its reverse count as one, in the more confident direction."
-        about_columns = ""
-        if state.sort == "measure":
-            about_columns += f" They are ranked by {label(state.measure_form)}."
-        if judged.sieved:
-            about_columns += (
-                f" Intervals: {CONFIDENCE_METHOD} for confidence; for lift, {LIFT_METHOD}."
-            )
-        if (judged.rules.fit.tables[selection.ordered] > 1).any():
-            about_columns += (
-                " Ranges and $≈$ cover the tables that fit the miner's rounded numbers."
-            )
-        about_columns += definitions([state.measure_form])
-        listing = Math(caption + about_columns), judged, selection
-        if not judged.sieved:
-            note = plane_note(judged, selection.ordered)
-            return {
-                "figure": Figure("The plot", Math(f"{caption} {note}".strip()), self.plots),
-                "rules": rule_sheet("Every rule that passes the filters", *listing),
-            }
-        funnel = funnel_steps(judged, self.results.shuffled)
-        left = f"Rules left after each step of the sieve, of those {mined}"
-        if self.results.shuffled:
-            left += " The shuffled data is one random deal that keeps basket sizes and item counts."
-            if self.results.list_file:
-                left += " Its rules have one-item conclusions, and meet the list's lowest values."
-        title = "The shortlist" if state.outcome == "kept" else "The listed rules, with reasons"
-        return {
-            "funnel": Figure("The funnel", Math(left), lambda: [funnel_chart(funnel)]),
-            self._list_part: rule_sheet(title, *listing),
-            "steps": Sheet("The funnel's counts", Math(left), lambda: funnel_columns(funnel)),
-        }
+        return exportables(self.results, *self._finished())
 
     def python(self) -> str:
-        judged, _ = self._finished()
-        results, read_rules, read_transactions = self.results, "", ""
-        assert results.origin
-        if results.list_file and results.listed:
-            arguments = f"{results.list_file.name!r}, n={results.origin.n}"
-            if results.origin.sheet is not None:
-                arguments += f", sheet={results.listed.sheet!r}"
-            if results.origin.encoding:
-                arguments += f", encoding={results.origin.encoding!r}"
-            read_rules = f"read_rules({arguments})"
-        if results.data_file and results.reading and (results.added or not read_rules):
-            is_example = not self.state.transactions
-            read_transactions = reading_code(results.data_file, results.reading, is_example)
-        return python_lines(judged, read_rules, read_transactions, results.origin.thresholds)
+        return python_lines(self.results, self._finished()[0])

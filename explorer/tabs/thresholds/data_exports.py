@@ -7,11 +7,12 @@ import numpy as np
 
 from explorer.charts.exportables import Column, Exportable, Figure, LongSheet, Sheet
 from explorer.charts.marks import Chart, Values
-from explorer.charts.mathtext import Math, formula
+from explorer.charts.mathtext import Math, formula, literal
 from explorer.charts.numbers import number, number_cell, p_value
 from explorer.core.formulas.floating import Ints
 from explorer.data.mining.kept_and_missed import MISSED, KeptAndMissed, NamedPair
 from explorer.tabs.files.examples import EXAMPLES
+from explorer.tabs.files.focus import focus_in_words
 from explorer.tabs.thresholds.exports import plane_exports
 from explorer.tabs.thresholds.results import DataResults
 from explorer.tabs.thresholds.sentences import group_names, level_in_use, limits_in_use, pair_test
@@ -22,7 +23,9 @@ def _data_note(results: DataResults) -> str:
     note = "" if state.upload else f" The data is {EXAMPLES[state.example].credit}."
     if state.min_item_count > 1:
         note += f" Items in fewer than ${number(state.min_item_count)}$ baskets are left out."
-    return note
+    if said := focus_in_words(state.focus):
+        note += f" Only rules {' and '.join(said)} are counted."
+    return f"{note} {literal(results.data.unknown_note)}".rstrip()
 
 
 def forecast_exports(results: DataResults, chart: Callable[[], Chart]) -> dict[str, Exportable]:
@@ -90,15 +93,23 @@ def pair_exports(results: DataResults, chart: Callable[[], Chart]) -> dict[str, 
         sizes = {group: pairs.sizes[group] for group in groups}
         parts[key] = LongSheet(
             title,
-            Math(f"{title} at {limits}"),
+            Math(f"{title}, with its status at {limits}"),
             sum(sizes.values()),
             partial(_pair_columns, found, sizes, False),
             partial(_pair_columns, found, sizes, True),
         )
     parts["best"] = Sheet(
-        "The best missed rules and variants",
-        Math(f"The best rules that are missed at {limits}"),
-        partial(_named_columns, pairs.best_missed + pairs.best_negated),
+        "The best missed rules",
+        Math(f"The most significant missed rules with $lift > 1$, one for each pair, at {limits}"),
+        partial(_named_columns, pairs.best_missed, "Why missed"),
+    )
+    variants = (
+        "Negated variants with a higher lift than their pair rule. A miner of items lists none of "
+        f"them, whatever its thresholds. Significance is at {level_in_use(results.plan)}, in "
+        f"$n = {number(results.plan.n)}$ baskets.{_data_note(results)}"
+    )
+    parts["variants"] = Sheet(
+        "Negated variants", Math(variants), partial(_named_columns, pairs.best_negated, "Kind")
     )
     parts["summary"] = parts.pop("summary")  # last, so that a table of rules is the default
     return parts
@@ -141,7 +152,7 @@ def _pair_columns(
     ]
 
 
-def _named_columns(rules: Sequence[NamedPair]) -> list[Column]:
+def _named_columns(rules: Sequence[NamedPair], why: str) -> list[Column]:
     return [
         Column("rule", [" ⇒ ".join(rule.names) for rule in rules], "Rule"),
         *(
@@ -150,5 +161,6 @@ def _named_columns(rules: Sequence[NamedPair]) -> list[Column]:
         ),
         _p_column([rule.p for rule in rules]),
         Column("test", [rule.test for rule in rules], "Test", spare=True),
-        Column("why", [rule.why for rule in rules], "Why missed", spare=True),
+        Column("why", [rule.why for rule in rules], why, spare=True),
+        Column("significant", ["yes" if x.significant else "no" for x in rules], "Significant"),
     ]

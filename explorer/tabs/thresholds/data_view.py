@@ -6,10 +6,9 @@ from urllib.parse import parse_qsl, urlencode
 from explorer.charts.exportables import Exportable
 from explorer.charts.marks import Chart
 from explorer.core.errors import InputError
-from explorer.core.lazy import lazy
-from explorer.tabs.files.baskets import reading_code
-from explorer.tabs.files.reading import FileReading, read_file
-from explorer.tabs.files.reading_state import READING_PARAMETERS
+from explorer.tabs.files.baskets import Baskets, reading_code
+from explorer.tabs.files.focus import BASKET_PARAMETERS
+from explorer.tabs.files.reading import read_file
 from explorer.tabs.scatter import thinning_note
 from explorer.tabs.table.state import table_link
 from explorer.tabs.thresholds.data_exports import forecast_exports, pair_exports
@@ -24,12 +23,14 @@ class DataView:
     def __init__(self, state: ThresholdsState, file: DataFile, work: Work) -> None:
         self.state, self.file, self.work = state, file, work
         self.reading = work.result("Reading the file", read_file, file, state.choices())
-
-    @lazy
-    def _results(self) -> DataResults | None:
-        """By the likeliest reading of the file, as an export takes it."""
-        data = self.reading.transactions if self.reading else None
-        return DataResults(self.state, self.file, data, self.work) if data else None
+        self.problem = ""
+        self._results: DataResults | None = None  # by the likeliest reading, as an export takes it
+        if self.reading and (read := self.reading.transactions):
+            try:
+                data = Baskets(state.choices(), state.focus).for_page(file, read, work)
+                self._results = DataResults(state, file, data, work) if data else None
+            except InputError as error:
+                self.problem = str(error)
 
     @property
     def shown(self) -> DataResults | None:
@@ -38,6 +39,7 @@ class DataView:
 
     def content(self) -> dict[str, object]:
         content = {"has_file": True, "file_reading": self.reading, "views": VIEWS}
+        content["problem"] = self.problem
         if not (results := self.shown):
             return content | {"data": None, "counts": None, "snippets": None}
         data, plan, counts = results.data, results.plan, results.counts
@@ -47,17 +49,17 @@ class DataView:
             "top_item": (data.items[data.counts.argmax()], int(data.counts.max())),
             "thinning": thinning_note(counts.pairs.sizes if counts and counts.pairs else []),
             "rules_link": self._rules_link(plan.count),
-            "snippets": results.has_support
-            and miner_snippets(plan.n, plan.thresholds, data.item_columns is not None),
+            "findings": results.findings,
+            "snippets": results.has_support and miner_snippets(plan, self._reading_code()),
             "table_link": table_link,
         }
 
     def _rules_link(self, count: int) -> str:
         state = self.state
         source = {"transactions": state.upload} if state.upload else {"example": state.example}
-        shared = *READING_PARAMETERS, "alpha", "min_confidence", "min_lift"
+        shared = *BASKET_PARAMETERS, "suggest", "alpha", "min_confidence", "min_lift"
         settings = {name: text for name, text in parse_qsl(state.query, True) if name in shared}
-        limits = {"min_count": count, "max_length": state.max_length}
+        limits = {"min_count": count, "max_length": state.max_length, "view": "findings"}
         return f"rules?{urlencode(source | settings | limits, safe=',')}"
 
     def plots(self) -> list[Chart]:
@@ -65,13 +67,13 @@ class DataView:
             return []
         return [_forecast_chart(results) if self.state.view == "forecast" else _plane(results)]
 
-    def _finished(self) -> tuple[FileReading, DataResults]:
-        if not (self.reading and self._results):
-            raise InputError(self.reading.problem if self.reading else "Nothing is ready.")
-        return self.reading, self._results
+    def _finished(self) -> DataResults:
+        if not self._results:
+            raise InputError(self.problem or (self.reading.problem if self.reading else ""))
+        return self._results
 
     def exportables(self) -> dict[str, Exportable]:
-        _, results = self._finished()
+        results = self._finished()
         parts = pair_exports(results, partial(_plane, results))
         if self.state.view == "forecast":
             return forecast_exports(results, partial(_forecast_chart, results)) | parts
@@ -80,10 +82,13 @@ class DataView:
         return parts
 
     def python(self) -> str:
-        reading, results = self._finished()
+        results = self._finished()
         is_shuffled = bool(results.counts and results.counts.shuffled)
-        code = reading_code(self.file, reading, is_example=not self.state.upload)
-        return library_snippet(results.plan, code, is_shuffled)
+        return library_snippet(results.plan, self._reading_code(), is_shuffled)
+
+    def _reading_code(self) -> str:
+        assert self.reading
+        return reading_code(self.file, self.reading, is_example=not self.state.upload)
 
 
 def _forecast_chart(results: DataResults) -> Chart:

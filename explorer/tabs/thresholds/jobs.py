@@ -1,17 +1,17 @@
 """The slow work of the Thresholds tab, which runs in background jobs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from explorer.core.curve.thresholds import Thresholds
 from explorer.core.errors import InputError
-from explorer.data.mining.forecast import Forecast, forecast_rules
+from explorer.data.mining.findings import Findings, find
+from explorer.data.mining.forecast import Forecast, PairCounts, forecast_rules
 from explorer.data.mining.kept_and_missed import KeptAndMissed, NamedPair, PairCriteria
 from explorer.data.mining.miners import Miner
-from explorer.data.mining.pairs import AllPairs, all_pairs
+from explorer.data.mining.pairs import AllPairs, all_pairs, pair_counts
 from explorer.data.mining.run_forecasts import RunForecast, count_for, forecast_run, sweep
-from explorer.data.transactions.reading import Choices
-from explorer.tabs.files.baskets import shuffled_baskets
-from explorer.tabs.files.reading import transactions_of
+from explorer.tabs.files.baskets import Baskets
 from explorer.tabs.scatter import RuleSample, thinned
 from explorer.tabs.work import DataFile
 
@@ -42,43 +42,61 @@ class RuleCounts:
 
 
 def count_rules(
-    file: DataFile, choices: Choices, criteria: PairCriteria, miner: Miner, shuffle: bool
+    file: DataFile, baskets: Baskets, criteria: PairCriteria, miner: Miner, shuffle: bool
 ) -> RuleCounts:
     """Everything that changes with the support, so that moving it starts a single job."""
     thresholds = criteria.thresholds
-    counts = RuleCounts(forecast_run(transactions_of(file, choices), thresholds, miner))
+    pairs = _counted_pairs(file, baskets, thresholds)
+    counts = RuleCounts(forecast_run(baskets.of(file), thresholds, miner, pairs))
     try:
-        counts.pairs = _summary(KeptAndMissed(file.derived(pairs_of, choices), criteria))
+        counts.pairs = _summary(KeptAndMissed(file.derived(pairs_of, baskets), criteria))
     except InputError as error:
         counts.why_no_pairs = str(error)
     try:
         if shuffle:
-            shuffled = shuffled_baskets(file, choices)
-            counts.shuffled = forecast_rules(shuffled, miner.returned(thresholds), miner.all_splits)
+            data, limits = baskets.shuffled.of(file), miner.returned(thresholds)
+            pairs = _counted_pairs(file, baskets.shuffled, limits)
+            counts.shuffled = forecast_rules(data, limits, miner.all_splits, pairs=pairs)
     except InputError as error:
         counts.why_not_shuffled = str(error)
     return counts
 
 
+def _counted_pairs(file: DataFile, baskets: Baskets, thresholds: Thresholds) -> PairCounts | None:
+    """Rules of two items are forecast from stored counts, unless those are too many to store."""
+    with suppress(InputError):
+        if thresholds.max_length == 2:
+            return file.derived(_pair_counts, baskets)
+    return None
+
+
+def _pair_counts(file: DataFile, baskets: Baskets) -> PairCounts:
+    return pair_counts(baskets.of(file))
+
+
 def curves_of(
-    file: DataFile, choices: Choices, thresholds: Thresholds, all_splits: bool
+    file: DataFile, baskets: Baskets, thresholds: Thresholds, all_splits: bool
 ) -> tuple[dict[int, Forecast], dict[int, Forecast]]:
     """The forecast at each minimum count, in the real baskets and in the shuffled ones."""
-    real = sweep(transactions_of(file, choices), thresholds, all_splits)
+    real = sweep(baskets.of(file), thresholds, all_splits)
     try:
-        return real, sweep(shuffled_baskets(file, choices), thresholds, all_splits)
+        return real, sweep(baskets.shuffled.of(file), thresholds, all_splits)
     except InputError:  # count_rules reports why there is no shuffle
         return real, {}
 
 
 def count_giving(
-    file: DataFile, choices: Choices, thresholds: Thresholds, all_splits: bool, rules: int
+    file: DataFile, baskets: Baskets, thresholds: Thresholds, all_splits: bool, rules: int
 ) -> int:
-    return count_for(transactions_of(file, choices), thresholds, all_splits, rules)
+    return count_for(baskets.of(file), thresholds, all_splits, rules)
 
 
-def pairs_of(file: DataFile, choices: Choices) -> AllPairs:
-    return all_pairs(transactions_of(file, choices))
+def findings_of(file: DataFile, baskets: Baskets, thresholds: Thresholds, alpha: float) -> Findings:
+    return find(baskets.of(file), thresholds, alpha)
+
+
+def pairs_of(file: DataFile, baskets: Baskets) -> AllPairs:
+    return all_pairs(baskets.of(file))
 
 
 def _summary(found: KeptAndMissed) -> PairSummary:

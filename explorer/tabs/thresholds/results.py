@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from explorer.core.curve.thresholds import Thresholds, tests_up_to
+from explorer.core.curve.thresholds import Thresholds
 from explorer.core.lazy import lazy
+from explorer.data.mining.findings import Findings
 from explorer.data.mining.forecast import Forecast
 from explorer.data.mining.kept_and_missed import KeptAndMissed, PairCriteria
 from explorer.data.transactions.data_set import Transactions
 from explorer.tabs.fields import SMALLEST
+from explorer.tabs.files.baskets import Baskets, suggested_thresholds
 from explorer.tabs.thresholds import jobs
 from explorer.tabs.thresholds.plan import MiningPlan
 from explorer.tabs.thresholds.state import ThresholdsState
@@ -24,11 +26,12 @@ class DataResults:
         self, state: ThresholdsState, file: DataFile, data: Transactions, work: Work
     ) -> None:
         self.state, self.file, self.data, self._work = state, file, data, work
+        self._baskets = Baskets(state.choices(), state.focus)
 
     def _result(
         self, label: str, job: Callable[..., T], *arguments: object, long: bool = False
     ) -> T | None:
-        return self._work.result(label, job, self.file, self.state.choices(), *arguments, long=long)
+        return self._work.result(label, job, self.file, self._baskets, *arguments, long=long)
 
     @property
     def _other_limits(self) -> tuple[Thresholds, bool]:
@@ -40,10 +43,14 @@ class DataResults:
     @lazy
     def plan(self) -> MiningPlan:
         state, data = self.state, self.data
-        tests = tests_up_to(len(data.items), state.max_length, state.chosen_miner.all_splits)
+        tests = data.tests_up_to(state.max_length, state.chosen_miner.all_splits)
         plan = MiningPlan(state, data.n, tests)
         if not state.searches_support:
             return plan
+        if not state.about:
+            arguments = state.alpha, state.max_length
+            found = self._result("Choosing the support", suggested_thresholds, *arguments)
+            return replace(plan, found_count=found.min_count if found else None)
         label = f"Finding the support for {state.about:,} rules"
         count = self._result(label, jobs.count_giving, *self._other_limits, state.about)
         return replace(plan, found_count=count)
@@ -72,7 +79,15 @@ class DataResults:
         curves = self._result("Drawing the curves", jobs.curves_of, *self._other_limits, long=long)
         return curves or ({}, {})
 
+    @lazy
+    def findings(self) -> Findings | None:
+        """Only at the suggested support, so that moving the support stays quick."""
+        if not (self.counts and self.counts.forecasts.can_list and self.state.suggests_support):
+            return None
+        arguments = self.plan.thresholds, self.state.alpha
+        return self._result("Looking for findings", jobs.findings_of, *arguments)
+
     def every_pair(self) -> KeptAndMissed:
         """For an export, which waits for the result."""
-        pairs = self.file.derived(jobs.pairs_of, self.state.choices())
+        pairs = self.file.derived(jobs.pairs_of, self._baskets)
         return KeptAndMissed(pairs, self._pair_criteria)

@@ -1,7 +1,31 @@
 """Thresholds as code: for each miner, safe against its rounding, and for this library."""
 
-from explorer.core.curve.thresholds import Thresholds
+import json
+
+from explorer.data.mining.focus import Focus
+from explorer.tabs.files.focus import focus_arguments
 from explorer.tabs.thresholds.plan import MiningPlan
+
+_WRITE_CSV = 'onehot.astype("int8").to_csv("onehot.csv", index=False)\n'
+_READ_IN_R = """\
+onehot <- read.csv("onehot.csv", check.names = FALSE, encoding = "UTF-8")
+transactions <- as(as.matrix(onehot) == 1, "transactions")
+"""
+_WRITE_ARFF = """\
+with open("data.arff", "w", encoding="utf-8") as file:
+    print("@relation baskets", file=file)
+    print(*(f"@attribute {item!r} {{t}}" for item in onehot), "@data", sep="\\n", file=file)
+    for row in onehot.to_numpy():
+        print(*("t" if held else "?" for held in row), sep=",", file=file)
+"""
+_TO_SPARK = """\
+rows = [(onehot.columns[row].tolist(),) for row in onehot.to_numpy()]
+baskets = spark.createDataFrame(rows, "items array<string>")
+"""
+_WEKA_ABSENCE = """\
+# -Z (not in Weka 3.6) skips each column's first value: declare absence first,
+# as in {0,1}. Leave -Z out if your file writes absence as ?.
+"""
 
 
 def _decimal(value: float) -> str:
@@ -13,58 +37,78 @@ def _just_below(value: float) -> str:
     return f"{_decimal(value)} - 1e-9" if value > 1e-9 else "0"
 
 
-def miner_snippets(n: int, thresholds: Thresholds, is_attribute_table: bool) -> dict[str, str]:
-    """The code for each miner, by its key in MINERS."""
-    count, length = thresholds.min_count, thresholds.max_length or 2
+def miner_snippets(plan: MiningPlan, reading_code: str = "") -> dict[str, dict[str, str]]:
+    """The blocks of code for each miner, by its key in MINERS and then by a name for the block.
+
+    With ``reading_code``, which defines ``data``, they build the miner's input as the page did.
+    """
+    state, count, n = plan.state, plan.count, plan.n
     support, note = f"{count - 1}.5 / {n}", f"at least {count} of {n} baskets"
-    confidence, lift = _just_below(thresholds.min_confidence), _just_below(thresholds.min_lift)
-    # Weka rounds to the nearest count, so it gets three quarters.
-    weka_support = f"{(count - 0.25) / n:.{len(str(count)) + 3}g}"
-    weka_flag, weka_note = (
-        " -Z",
-        "# -Z (not in Weka 3.6) skips each column's first value: declare absence first,\n"
-        "# as in {0,1}. Leave -Z out if your file writes absence as ?.\n",
+    confidence, lift = _just_below(state.min_confidence), _just_below(state.min_lift)
+    onehot = reading_code and f"{reading_code}onehot = data.onehot({_joined(state.focus)})\n"
+    conclusion = state.conclusion if reading_code else ""
+    quoted = json.dumps(conclusion, ensure_ascii=False)  # a string in Python and in R
+
+    mlxtend = (
+        "import pandas as pd\n"
+        "from mlxtend.frequent_patterns import association_rules, fpgrowth\n"
+        + (onehot or "\n# onehot: a row a basket, a True/False column an item\n")
+        + f"support = {support}  # {note}\n"
+        f"itemsets = fpgrowth(onehot, min_support=support, max_len={state.max_length},\n"
+        "                    use_colnames=True)\n"
+        "rules = pd.DataFrame()\n"
+        "if len(itemsets):  # mlxtend refuses an empty list\n"
+        "    rules = association_rules(itemsets, num_itemsets=len(onehot),\n"
+        f'                              metric="confidence", min_threshold={confidence})\n'
+        f'    rules = rules[rules["lift"] >= {lift}]\n'
+        + (conclusion and f'    rules = rules[rules["consequents"] == {{{quoted}}}]\n')
     )
-    if is_attribute_table:
-        weka_flag = weka_note = ""
+    arules = (
+        f"library(arules)  # {note}\n"
+        + (onehot and _READ_IN_R)
+        + f"rules <- apriori(transactions, parameter = list(support = {support},\n"
+        f"  confidence = {confidence}, minlen = 2, maxlen = {state.max_length}, maxtime = 0)"
+        + (conclusion and f',\n  appearance = list(rhs = {quoted}, default = "lhs")')
+        + f")\nif (length(rules)) rules <- subset(rules, lift >= {lift})\n"
+    )
+    spark = (
+        "from pyspark.ml.fpm import FPGrowth\n"
+        + (onehot + _TO_SPARK if onehot else "\n")
+        + f"# Support: {note}. Spark mines rules of every length first.\n"
+        f'miner = FPGrowth(itemsCol="items", minSupport={support}, '
+        f"minConfidence={_decimal(state.min_confidence)})\n"
+        "rules = miner.fit(baskets).associationRules\n"
+        f'rules = rules.where("size(antecedent) <= {state.max_length - 1} AND lift >= {lift}")\n'
+        + (conclusion and f"rules = rules.where(rules.consequent[0] == {quoted})\n")
+    )
+    weka = _weka_command(plan, note, quoted if conclusion else "", has_input=bool(onehot))
     return {
-        "mlxtend": (
-            "import pandas as pd\n"
-            "from mlxtend.frequent_patterns import association_rules, fpgrowth\n\n"
-            f"# onehot: a row a basket, a True/False column an item\n"
-            f"support = {support}  # {note}\n"
-            f"itemsets = fpgrowth(onehot, min_support=support, max_len={length},\n"
-            "                    use_colnames=True)\n"
-            "rules = pd.DataFrame()\n"
-            "if len(itemsets):  # mlxtend refuses an empty list\n"
-            "    rules = association_rules(itemsets, num_itemsets=len(onehot),\n"
-            f'                              metric="confidence", min_threshold={confidence})\n'
-            f'    rules = rules[rules["lift"] >= {lift}]\n'
-        ),
-        "arules": (
-            f"library(arules)  # {note}\n"
-            f"rules <- apriori(transactions, parameter = list(support = {support},\n"
-            f"  confidence = {confidence}, minlen = 2, maxlen = {length}, maxtime = 0))\n"
-            f"if (length(rules)) rules <- subset(rules, lift >= {lift})\n"
-        ),
-        "weka": (
-            f"# Support: {note}.\n"
-            "# Weka has no limit on a rule's length, and takes one metric. In its output,\n"
-            f"# keep the rules of up to {length} items and of lift "
-            f"{_decimal(thresholds.min_lift)} or more.\n{weka_note}"
-            f"java -cp weka.jar weka.associations.Apriori -t data.arff{weka_flag} \\\n"
-            f"  -N 1000000000 -D 1 -M {weka_support} -T 0 "
-            f"-C {_decimal(thresholds.min_confidence)}\n"
-        ),
-        "spark": (
-            "from pyspark.ml.fpm import FPGrowth\n\n"
-            f"# Support: {note}. Spark mines rules of every length first.\n"
-            f'miner = FPGrowth(itemsCol="items", minSupport={support}, '
-            f"minConfidence={_decimal(thresholds.min_confidence)})\n"
-            "rules = miner.fit(baskets).associationRules\n"
-            f'rules = rules.where("size(antecedent) <= {length - 1} AND lift >= {lift}")\n'
-        ),
+        "mlxtend": {"code": mlxtend},
+        "arules": {"input, in Python": onehot and onehot + _WRITE_CSV, "code": arules},
+        "weka": {"input, in Python": onehot and onehot + _WRITE_ARFF, "code": weka},
+        "spark": {"code": spark},
     }
+
+
+def _joined(focus: Focus) -> str:
+    return ", ".join(focus_arguments(focus))
+
+
+def _weka_command(plan: MiningPlan, note: str, conclusion: str, has_input: bool) -> str:
+    state, count = plan.state, plan.count
+    # Weka rounds to the nearest count, so it gets three quarters.
+    support = f"{(count - 0.25) / plan.n:.{len(str(count)) + 3}g}"
+    flag = "" if has_input else " -Z"
+    return (
+        f"# Support: {note}.\n"
+        "# Weka has no limit on a rule's length, and takes one metric. In its output,\n"
+        f"# keep the rules of up to {state.max_length} items and of lift "
+        f"{_decimal(state.min_lift)} or more.\n"
+        + (conclusion and f"# The page counts only the rules that conclude {conclusion}.\n")
+        + ("" if has_input else _WEKA_ABSENCE)
+        + f"java -cp weka.jar weka.associations.Apriori -t data.arff{flag} \\\n"
+        f"  -N 1000000000 -D 1 -M {support} -T 0 -C {_decimal(state.min_confidence)}\n"
+    )
 
 
 def library_snippet(plan: MiningPlan, reading_code: str = "", is_shuffled: bool = False) -> str:
@@ -88,10 +132,11 @@ def library_snippet(plan: MiningPlan, reading_code: str = "", is_shuffled: bool 
 def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
     miner = plan.state.chosen_miner
     thresholds = miner.returned(plan.thresholds)
+    focus = "".join(f", {argument}" for argument in focus_arguments(plan.state.focus))
     lines = (
         f"limits = dict(min_support={thresholds.min_count}, "
         f"min_confidence={thresholds.min_confidence}, min_lift={thresholds.min_lift},\n"
-        f"              max_length={thresholds.max_length}, all_splits={miner.all_splits})\n"
+        f"              max_length={thresholds.max_length}, all_splits={miner.all_splits}{focus})\n"
         "print(data.forecast(**limits))\n"
     )
     return lines + ("print(data.shuffled(seed=0).forecast(**limits))\n" if is_shuffled else "")
@@ -99,9 +144,11 @@ def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
 
 def _pair_lines(plan: MiningPlan) -> str:
     state = plan.state
+    focus = _joined(state.focus)
+    pairs = f"data.rules(min_support=1, max_length=2, {focus})" if focus else "data.pair_rules()"
     missed = "significant & wanted & ~kept" if state.only_wanted else "significant & ~kept"
     return (
-        f'pairs = judge(data.pair_rules(), {state.alpha}, "bonferroni", {plan.tests}, '
+        f'pairs = judge({pairs}, {state.alpha}, "bonferroni", {plan.tests}, '
         f'test="{state.test}")\n'
         'significant = pairs.verdict.str.startswith("significant")\n'
         f"wanted = (pairs.confidence >= {_just_below(state.min_confidence)}) "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from explorer.core.limits import MAX_N
 from explorer.data.mining.miners import MINERS, Miner
 from explorer.tabs.fields import Choice, Flag, Number, param
-from explorer.tabs.files.reading_state import ReadingState
+from explorer.tabs.files.focus import FocusState
 
 MAX_LENGTH = 50
 VIEWS = {"forecast": "Rules by support", "plane": "Pairs on the plane"}
@@ -49,7 +49,7 @@ class TestCount(Number):
 
 
 @dataclass(frozen=True)
-class ThresholdsState(ReadingState):
+class ThresholdsState(FocusState):
     tab = "thresholds"
 
     n: int = param(Number("n", 1, MAX_N, whole=True), 9835, always=True)
@@ -70,5 +70,9 @@ class ThresholdsState(ReadingState):
 
     @property
     def searches_support(self) -> bool:
-        """The support is to be found in the data, from the number of rules wanted."""
-        return self.min_support is None and bool(self.about)
+        """The support is to be found in the data, from the rules wanted or as a suggestion."""
+        return self.min_support is None and bool(self.about or self.suggest)
+
+    @property
+    def suggests_support(self) -> bool:
+        return self.searches_support and not self.about

@@ -12,7 +12,7 @@ from explorer.data.mining.miners import MINERS
 from explorer.tabs.base import View
 from explorer.tabs.files.chooser import file_chooser
 from explorer.tabs.files.examples import EXAMPLES
-from explorer.tabs.files.reading_state import READING_PARAMETERS
+from explorer.tabs.files.focus import BASKET_PARAMETERS
 from explorer.tabs.files.source import MISSING_FILE, data_file
 from explorer.tabs.thresholds import sentences
 from explorer.tabs.thresholds.exports import plane_exports
@@ -46,13 +46,21 @@ class ThresholdsView(View[ThresholdsState]):
         results = self._with_data.shown if self._with_data else None
         return results.plan if results else MiningPlan(self.state, self.state.n)
 
+    @property
+    def _opens(self) -> str:
+        """A new file opens on settings that hide no finding, unless the user has changed them."""
+        state, usual = self.state, ThresholdsState()
+        lenient = {"min_confidence": 0, "min_lift": 1.1, "max_length": 3}
+        kept = [name for name in lenient if getattr(state, name) != getattr(usual, name)]
+        settings = [f"{name}={value}" for name, value in lenient.items() if name not in kept]
+        return "&".join([WITH_NEW_DATA, "suggest=1", *settings])
+
     def content(self) -> dict[str, object]:
         state, plan = self.state, self._plan
-        bound = *READING_PARAMETERS, "tests", "min_support", "about"
-        length = "&max_length=4" if state.max_length == 2 else ""
+        bound = *BASKET_PARAMETERS, "tests", "min_support", "about", "suggest"
         examples = {key: _opening(key) for key in EXAMPLES}
         content = {
-            "chooser": file_chooser(self, bound, examples=examples, opens=WITH_NEW_DATA + length),
+            "chooser": file_chooser(self, bound, examples=examples, opens=self._opens),
             "plan": plan,
             "reliable_count": reliable_count(state.min_lift),
             "miners": MINERS,
@@ -60,7 +68,7 @@ class ThresholdsView(View[ThresholdsState]):
         }
         if self._with_data:
             return content | self._with_data.content()
-        snippets = miner_snippets(plan.n, plan.thresholds, is_attribute_table=False)
+        snippets = miner_snippets(plan)
         return content | {"has_file": False, "data": None, "counts": None, "snippets": snippets}
 
     def plots(self) -> list[Chart]:
