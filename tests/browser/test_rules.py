@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from explorer.data import read_transactions
@@ -14,20 +15,48 @@ def downloaded(user, name):
     return pd.read_csv(download.value.path())
 
 
-def test_from_the_start_to_a_shortlist(user):
+def test_from_the_start_to_the_findings(user):
     page = user.open("rules")
     user.click("Start with a simulated shop", "link")
     user.sees("The same baskets, shuffled", "#sentence")
-    shortlist = downloaded(user, "Download the shortlist")
-    assert (shortlist.antecedent[0], shortlist.consequent[0]) == ("gin", "tonic")
-    user.sees(f"{len(shortlist)} findings", "#rule-list")
+    expect(page.locator("#rules-grid tr").last).to_be_in_viewport()
+    shortlist = downloaded(user, "as CSV")
+    user.sees(f"{len(shortlist)} findings", "#sentence")
     page.locator('[data-set^="outcome=improves"]').click()
     user.sees("no better than", "#rules-grid")
     expect(page.locator("#rules-grid tr").nth(1)).to_be_in_viewport()
-    page.select_option("#field-outcome", "kept")
+    user.click("Back to the findings")
     page.uncheck("#field-beyond_size")
     user.has_in_address("beyond_size", "0")
-    assert len(downloaded(user, "Download the shortlist")) > len(shortlist)
+    assert len(downloaded(user, "as CSV")) > len(shortlist)
+
+
+def test_transactions_open_on_findings_and_take_a_question(user):
+    page = user.open("rules")
+    page.set_input_files("[type=file][data-parameter=transactions]", SHOP)
+    user.sees("gin ⇒ tonic", "#rules-grid")
+    page.select_option("#field-conclusion", "sugar")
+    user.sees("2 findings", "#sentence")
+    page.select_option("#field-exclude", "eggs")
+    user.sees("1 finding ", "#sentence")
+    user.click("Put back eggs")
+    user.sees("eggs & flour ⇒ sugar", "#rules-grid")
+
+
+@pytest.mark.parametrize("view", ["findings", "tests"])
+@pytest.mark.parametrize("width", [375, 1280])
+def test_the_card_leaves_the_downloads_free(new_user, view, width):
+    user = new_user(viewport={"width": width, "height": 800})
+    page = user.open(f"rules?example=titanic&max_length=2&rule=1&view={view}")
+    expect(page.locator("#rule-card")).to_be_visible()
+    for link in page.locator("#rule-list a.button").all():
+        link.click(trial=True, timeout=5000)
+
+
+def test_a_search_stays_in_its_view(user):
+    user.open("rules?example=titanic&max_length=2&view=tests&search=nothing")
+    user.click("Findings")
+    user.sees("Sex=Female ⇒ Survived=Yes", "#rules-grid")
 
 
 def test_an_export_and_then_its_transactions(user, tmp_path):
@@ -40,6 +69,10 @@ def test_an_export_and_then_its_transactions(user, tmp_path):
     page.set_input_files("[type=file][data-parameter=transactions]", SHOP)
     user.sees("The same baskets, shuffled", "#sentence")
     user.sees("nappies ⇒ wipes", "#rules-grid")
+    rules.query("a >= 100").iloc[:, :5].to_csv(tmp_path / "fewer.csv")
+    page.set_input_files("[type=file][data-parameter=upload]", tmp_path / "fewer.csv")
+    user.sees(f"Of {(rules.a >= 100).sum()} rules", "#method")
+    user.sees("The same baskets, shuffled", "#sentence")
 
 
 def test_pasted_rules(user):

@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from explorer.data.examples import shop
+
 ORDERS = "order,item / " + " / ".join(
     f"{order},{item}" for order in range(60) for item in (["<b>", "tea"] if order % 3 else ["=1+1"])
 )
@@ -59,3 +61,13 @@ def test_a_finger_chooses_the_support_on_the_curve(phone):
     phone.sees("At a count of 5:", ".readout")
     page.locator(".readout button").tap()
     phone.sees("at a count of 5 ", "#forecast")
+
+
+def test_a_new_file_opens_on_its_findings(user):
+    page = user.open("thresholds")
+    page.set_input_files("input[type=file]", shop.PATH)
+    user.sees("led by tomato sauce ⇒ pasta", "#first-findings")
+    user.sees("guarantee", "#thresholds-plot-legend")
+    promised = page.locator("#first-findings b").inner_text()
+    user.click("See the findings", "link")
+    user.sees(f"{promised} in 5,000 baskets", "#sentence")

@@ -118,19 +118,6 @@ def test_thresholds_that_nothing_meets():
 
 
 @pytest.mark.slow
-def test_the_shops_shortlist_is_what_was_planted():
-    shortlist = sheet_of(view_of(SHOP), "shortlist")
-    found = {
-        frozenset(f"{rule.antecedent} & {rule.consequent}".split(" & "))
-        for rule in shortlist.itertuples()
-    }
-    assert found >= {frozenset(x) for x in (("gin", "tonic"), ("eggs", "flour", "sugar"))}
-    pairs = shortlist[shortlist.reverse_confidence.notna()]
-    assert len(pairs) >= 4 and (pairs.confidence >= pairs.reverse_confidence).all()
-    assert len(shortlist) + len(pairs) == sheet_of(view_of(SHOP), "steps").rules.iloc[-1]
-
-
-@pytest.mark.slow
 def test_a_dropped_rule_names_a_shorter_one_that_is_as_good():
     rules = sheet_of(view_of(f"{SHOP}&outcome=all"), "rules")
     confidence = dict(
@@ -169,44 +156,66 @@ def test_a_long_list_is_sorted_by_a_job_to_the_same_order(monkeypatch):
     ("query", "files"),
     [
         ("example=weather", ""),
-        ("example=titanic&correction=holm&tests=90&test=fisher&show=negative&sort=p", ""),
-        (f"example=titanic&search=CREW&min_lift=1.2&sort=measure&descending=1&{MIX}", ""),
-        (
-            "example=titanic&variants=1&min_support=0.1&show=positive&measure=M&normalization=nicod",
-            "",
-        ),
+        ("example=titanic&correction=holm&tests=90&test=fisher&exclude=Age=Adult", ""),
         (SHOP, ""),
-        (f"{SHOP}&beyond_size=0&outcome=productive&alpha=0.01&sort=rule", ""),
-        (f"{SHOP}&improves=0&significant=0&productive=0&beyond_size=0&search=tea", ""),
-        ("n=5000&view=shortlist&items=200", "upload"),
-        ("outcome=dropped", "upload transactions"),
+        (f"{SHOP}&likely=1&conclusion=sugar&exclude=milk,bread", ""),
+        ("example=titanic&max_length=2&view=avoiding", ""),
+        (f"{SHOP}&outcome=all&alpha=0.01", ""),
+        ("n=5000&view=shortlist&items=200&outcome=all", "upload"),
+        ("outcome=all", "upload transactions"),
         ("min_count=30&max_length=2&view=tests&test=fisher_greater&correction=bh", "transactions"),
     ],
 )
-def test_the_snippet_prints_what_the_page_shows(shop_export, monkeypatch, capsys, query, files):
+def test_the_snippet_gives_the_pages_list(shop_export, monkeypatch, query, files):
     copy = shop_export.path.with_name("baskets.csv")
     copy.write_bytes(SHOP_FILE.path.read_bytes())
     monkeypatch.chdir(copy.parent)
     given = {"upload": shop_export, "transactions": LocalFile(copy)}
     view, names = view_of(query, **{name: given[name] for name in files.split()}), {}
     exec(view.python(), names)
-    printed, theirs = capsys.readouterr().out, names["rules"]
-    ours = sheet_of(view, "rules" if "rules" in view.exportables() else "shortlist")
-    state = view.state
+    assert len(view.python().splitlines()) <= 9
+    theirs, same = names["rules"], [*"abcd"]
+    if view.state.lists_findings:
+        ours, same = sheet_of(view, "shortlist"), [*same, "expected", "p", "tier"]
+    else:
+        ours = sheet_of(view, "rules").sort_values("row")
+        same += [] if view.state.sieves else ["verdict"]
     assert len(ours) == len(theirs) > 0
-    same = {cell: cell for cell in "abcd"} | {"p_high": "p", "lift_95_low": "lift_low"}
-    for own, other in (same | {f"{state.measure}_{state.normalization}": "measure"}).items():
-        assert ours[own].tolist() == pytest.approx(theirs[other].tolist())
-    if not state.sieves:
-        assert ours.verdict.tolist() == theirs.verdict.tolist()
-        return
-    funnel = view.content()["summary"]["funnel"]
-    for name, column in ("real", "left"), ("shuffled", "shuffled"):
-        counts = [getattr(step, column) for step in funnel]
-        assert (
-            counts[0] is None
-            or f"{name}: {' '.join(str(x) for x in counts if x is not None)}" in printed
-        )
+    for column in same:
+        assert ours[column].tolist() == pytest.approx(theirs[column].tolist())
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "holds"),
+    [
+        ("min_lift=1.2&min_confidence=0.5", "lift ≥ 1.2", "lift >= 1.2 and confidence >= 0.5"),
+        ("show=negative", "lift below 1", "lift < 1 and p_high <= 0.05"),
+        ("show=insignificant", "not significant", "p_low > 0.05"),
+        ("variants=1", "Higher-lift negated", "lift > 1 and consequent.str.startswith('not ')"),
+        ("max_length=3&min_count=100&outcome=all", "count ≥ 100", "a >= 100"),
+        ("max_length=3&conclusion=Sex=Male", "concluding “Sex=Male”", "consequent == 'Sex=Male'"),
+        ("max_length=3&outcome=improves", "dropped at “Improves", "verdict.str.contains('no')"),
+        (
+            "max_length=3&search=2nd",
+            "containing “2nd”",
+            "(antecedent + consequent).str.contains('2nd')",
+        ),
+        (
+            "max_length=3&view=avoiding&min_count=50",
+            "count ≥ 50",
+            "a < expected and expected >= 50",
+        ),
+        ("max_length=3&min_lift=2", "Findings", "lift >= 2 and a > expected and p <= 0.05"),
+    ],
+)
+def test_exported_rows_are_what_their_caption_says(query, words, holds):
+    view = view_of(f"example=titanic&{query}")
+    part = "shortlist" if view.state.lists_findings else "rules"
+    rows = sheet_of(view, part)
+    assert words in plain(view.exportables()[part].caption)
+    assert len(rows) and rows.eval(holds, engine="python").all()
+    if view.state.lists_findings:
+        assert sheet_of(view, "findings").Observed.tolist() == rows.a.tolist()
 
 
 @pytest.mark.slow

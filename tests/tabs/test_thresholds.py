@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.charts.exportables import by_rows
 from explorer.data import read_transactions
 from explorer.data.examples import shop
 from explorer.pages.lessons import BUNDLED
@@ -97,14 +98,66 @@ def test_when_the_guarantee_keeps_nothing_it_points_to_rarer_rules(file_of):
     ("count", "confidence", "lift", "length"),
     [(7, 0.25, 1.05, 2), (3, 0.5, 1.25, 4), (1, 0, 1.2, 5), (25, 0.5, 2, 3)],
 )
-def test_mlxtend_returns_what_the_page_promised(file_of, count, confidence, lift, length):
+def test_mlxtend_returns_what_the_page_promised(
+    file_of, monkeypatch, count, confidence, lift, length
+):
     held = np.random.default_rng(3).random((25, 9)) < 0.45
-    scope = {"onehot": pd.DataFrame(held, columns=list("pqrstuvwx"))}
-    path = file_of(scope["onehot"].to_csv(index=False).strip())
+    scope, onehot = {}, pd.DataFrame(held, columns=list("pqrstuvwx"))
+    path = file_of(onehot.to_csv(index=False).strip())
+    monkeypatch.chdir(path.parent)
     query = f"min_support={count}&min_confidence={confidence}&min_lift={lift}&max_length={length}"
     exec(snippet("mlxtend", query, path), scope)
     assert says(f"mlxtend will return {len(scope['rules']):,} rules counted exactly", query, path)
     assert len(scope["rules"]) or count == 25
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("focus", ["", "&conclusion=i1&exclude=i2"])
+def test_mlxtend_gets_the_baskets_as_the_page_read_them(file_of, monkeypatch, focus):
+    """A crosstab of this file would keep returned items and tell I1 from i1."""
+    draws = np.random.default_rng(1).integers([80, 2, 7, 4], size=(400, 4))
+    lines = [f"{order},{'iI'[case]}{item},{amount - 1}" for order, case, item, amount in draws]
+    path, scope = file_of(" / ".join(["order,item,quantity", *sorted(lines)])), {}
+    monkeypatch.chdir(path.parent)
+    query = f"layout=long&ignore_case=1&min_support=2&min_lift=1.1&max_length=3{focus}"
+    query = query.replace("=i1", f"={name_of('i1', path)}").replace(
+        "=i2", f"={name_of('i2', path)}"
+    )
+    exec(snippet("mlxtend", query, path), scope)
+    assert len(scope["rules"]) and says(f"will return {len(scope['rules'])} rules", query, path)
+
+
+def name_of(item, path):
+    items = read_transactions(path, layout="long", ignore_case=True).items
+    return next(name for name in items if name.lower() == item)
+
+
+def test_a_fixed_conclusion_reaches_the_tests_and_the_code():
+    query = "example=titanic&tests=auto&max_length=3&conclusion=Survived=Yes&exclude=Age=Adult"
+    assert says("over 36 tests", query)  # 8 other items, and their 28 pairs
+    for miner in "mlxtend", "arules", "Weka", "Spark":
+        assert '"Survived=Yes"' in snippet(miner, query)
+    assert says("conclusion must name an item", "example=titanic&conclusion=survived")
+
+
+@pytest.mark.parametrize("only_wanted", [0, 1])
+def test_exported_rows_are_what_their_caption_says(only_wanted):
+    query = f"example=titanic&min_support=300&min_lift=1.2&tests=45&only_wanted={only_wanted}"
+    parts = ThresholdsView(read_form(ThresholdsState, query).checked()).exportables()
+    rows = {}
+    for key in "rules", "missed", "best", "variants", "summary":
+        sheet = by_rows(parts[key], as_data=True)
+        rows[key] = pd.DataFrame({c.key: c.values for c in sheet.columns(np.arange(sheet.length))})
+    kept = "(support * 2201 > 299.5 and lift >= 1.2 and confidence >= 0.25)"
+    missed = f"p_value <= 0.05 / 45 and not {kept}"
+    missed += " and lift >= 1.2 and confidence >= 0.25" if only_wanted else ""
+    assert len(rows["missed"].query(missed)) == len(rows["missed"]) > 0
+    assert len(rows["rules"].query(missed)) == len(rows["missed"])
+    assert len(rows["best"].query(f"{missed} and lift > 1")) == len(rows["best"]) > 0
+    assert not rows["best"].rule.str.contains("not ").any()
+    assert rows["variants"].rule.str.contains("⇒ not ").all() and (rows["variants"].lift > 1).all()
+    counts = rows["summary"].set_index("quantity")["count"]
+    assert counts["rules: significant but missed"] == len(rows["missed"])
 
 
 def test_snippets_carry_the_length_and_readable_numbers():
@@ -141,6 +194,7 @@ def test_the_link_to_the_rules_carries_the_file_and_its_reading(file_of):
         "min_confidence": "0.25",
         "min_lift": "1.5",
         "max_length": "3",
+        "view": "findings",
     }
 
 

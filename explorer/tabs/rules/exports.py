@@ -3,7 +3,7 @@
 from functools import partial
 
 from explorer.charts.exportables import Exportable, Figure, Sheet
-from explorer.charts.mathtext import Math, literal
+from explorer.charts.mathtext import Math, literal, note
 from explorer.charts.numbers import number
 from explorer.core.formulas.floating import Ints
 from explorer.core.tables.intervals import CONFIDENCE_METHOD, LIFT_METHOD
@@ -29,12 +29,10 @@ def exportables(results: RuleResults, judged: JudgedRules, rows: Ints) -> dict[s
             "figure": Figure("The plot", plotted, lambda: [plane_chart(judged, rows)]),
             "rules": rule_sheet("Every rule that passes the filters", listed, judged, rows),
         }
-    how = "\n".join(method(results, judged))
+    how = "".join(note(f"\n{paragraph}") for paragraph in method(results, judged))
     # A saved page opens with this line, and gives the method at its end.
     origin = Math(f"From {literal(results.file.name)}.")
-    caption = Math(
-        f"{_title(judged)}.{_filters(judged, rows)}{_about_columns(judged, rows)}\n{how}"
-    )
+    caption = Math(f"{_title(judged)}.{_filters(judged, rows)}{_about_columns(judged, rows)}{how}")
     parts: dict[str, Exportable] = {}
     if state.lists_findings:
         parts["shortlist"] = rule_sheet("The findings, with every number", caption, judged, rows)
@@ -42,7 +40,7 @@ def exportables(results: RuleResults, judged: JudgedRules, rows: Ints) -> dict[s
         parts["rules"] = rule_sheet("The listed rules, with reasons", caption, judged, rows)
     if judged.sieved:
         funnel = funnel_steps(judged, results.shuffled)
-        left = Math(f"Rules left after each step of the sieve.\n{how}")
+        left = Math(f"Rules left after each step of the sieve.{how}")
         figure = Figure("The funnel", left, lambda: [funnel_chart(funnel)], origin)
         steps = Sheet("The funnel's counts", left, partial(funnel_columns, funnel))
         parts = {"funnel": figure, **parts, "steps": steps}
@@ -56,13 +54,13 @@ def exportables(results: RuleResults, judged: JudgedRules, rows: Ints) -> dict[s
     report: dict[str, Exportable] = {
         "chart": Figure(
             "The findings",
-            Math(f"{said}{drawn}\n{how}"),
+            Math(f"{said}{drawn}{how}"),
             lambda: [findings.findings_chart(worded)],
             origin,
         ),
         "findings": Sheet(
             "The findings, in words",
-            Math(f"{said}\n{how}"),
+            Math(f"{said}{how}"),
             partial(findings.printed_columns, worded),
             partial(findings.plain_columns, worded, judged.findings, data),
         ),

@@ -112,7 +112,7 @@ def worded(judged: JudgedRules, rows: Ints, data: Transactions | None) -> list[W
         result.append(
             WordedFinding(
                 row + 1,
-                rule_name(sides[0], f"less {sides[1]}" if found.negative else sides[1]),
+                " avoids ".join(sides) if found.negative else rule_name(*sides),
                 sentence,
                 remarks,
                 int(observed[i]),
