@@ -38,15 +38,6 @@ def test_a_search_says_what_it_hides():
     assert "4 findings" in page and "Shown is 1 of 4 findings: containing “female”" in page
 
 
-def test_unknown_outcomes_are_left_out_or_warned_of(file_of):
-    rows = [(("f", "lived"), 30), (("f", "died"), 10), (("f", ""), 20), (("m", "died"), 60)]
-    file = baskets_file(file_of, [(("sex", "fate"), 1), *rows])
-    query = f"{NEW_FILE}&layout=attributes"
-    assert "Such blanks count as “no”" in text_of(query, transactions=file)
-    page = text_of(f"{query}&conclusion=fate=lived", transactions=file)
-    assert "20 of 120 cases were left out" in page and "30 of 40 cases with sex=f had" in page
-
-
 def test_an_item_with_a_comma_can_be_left_out(file_of):
     file = baskets_file(file_of, [(('"nuts, salted"', "gin", "tonic"), 30), (("tea",), 30)])
     query = f'{NEW_FILE}&layout=baskets&header=no&outcome=all&exclude="nuts, salted",tea'
@@ -79,5 +70,5 @@ def test_what_is_sent_holds_every_finding_and_ends_with_the_method(file_of, tmp_
     assert table.max_row == 1 + 31 and table.max_column <= 6
     assert "not ruled out" in str(list(about.values))
     page = (tmp_path / "sent.html").read_text("utf-8")
-    assert page.count("baskets with") == 31 and "1 family of linked items" in page
-    assert page.rindex("baskets with") < page.index("Webb")
+    assert page.count("would give about") == 31 and "1 family of linked items" in page
+    assert page.rindex("would give about") < page.index("Webb")

@@ -190,7 +190,7 @@ def test_the_snippet_gives_the_pages_list(shop_export, monkeypatch, query, files
     [
         ("min_lift=1.2&min_confidence=0.5", "lift ≥ 1.2", "lift >= 1.2 and confidence >= 0.5"),
         ("show=negative", "lift below 1", "lift < 1 and p_high <= 0.05"),
-        ("show=insignificant", "not significant", "p_low > 0.05"),
+        ("show=insignificant&alpha=1e-9", "not significant", "p_low > 1e-9"),
         ("variants=1", "Higher-lift negated", "lift > 1 and consequent.str.startswith('not ')"),
         ("max_length=3&min_count=100&outcome=all", "count ≥ 100", "a >= 100"),
         ("max_length=3&conclusion=Sex=Male", "concluding “Sex=Male”", "consequent == 'Sex=Male'"),

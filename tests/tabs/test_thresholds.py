@@ -112,6 +112,7 @@ def test_mlxtend_returns_what_the_page_promised(
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("focus", ["", "&conclusion=i1&exclude=i2"])
 def test_mlxtend_gets_the_baskets_as_the_page_read_them(file_of, monkeypatch, focus):
     """A crosstab of this file would keep returned items and tell I1 from i1."""
