@@ -72,3 +72,29 @@ def test_what_is_sent_holds_every_finding_and_ends_with_the_method(file_of, tmp_
     page = (tmp_path / "sent.html").read_text("utf-8")
     assert page.count("would give about") == 31 and "1 family of linked items" in page
     assert page.rindex("would give about") < page.index("Webb")
+
+
+def test_unknown_outcomes_are_left_out_or_warned_of(file_of):
+    rows = [(("f", "lived"), 30), (("f", "died"), 10), (("f", ""), 20), (("m", "died"), 60)]
+    file = baskets_file(file_of, [(("sex", "fate"), 1), *rows])
+    query = f"{NEW_FILE}&layout=attributes"
+    assert "Such blanks count as “no”" in text_of(query, transactions=file)
+    page = text_of(f"{query}&conclusion=fate=lived", transactions=file)
+    assert "20 of 120 cases were left out" in page and "30 of 40 cases with sex=f had" in page
+
+
+@pytest.mark.slow
+def test_the_day_explains_the_shops_false_link():
+    query = "example=shop_days&min_count=10&max_length=2"
+    page = text_of(query)
+    assert "ice cream had beer" in page or "beer had ice cream" in page
+    assert "Compare within day" in page
+    page = text_of(f"{query}&within=2")
+    assert "gin had tonic" in page and "of 30 days" in page
+    assert "had beer" not in page and "had ice cream" not in page
+
+
+def test_pasted_baskets_give_findings_and_a_snippet():
+    view, names = view_of(f"{NEW_FILE}&baskets={'gin,tonic / tea,milk,jam / tea / ' * 15}"), {}
+    exec(view.python(), names)
+    assert names["rules"].a.tolist() == sheet_of(view, "shortlist").a.tolist() != []

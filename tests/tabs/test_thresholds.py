@@ -47,6 +47,7 @@ def snippet(miner, query, path=None):
     [
         ("", "a support of 0.001938, a count of 20"),
         ("min_support=2", "Read as a count: at least 2 of 9,835"),
+        ("baskets=tea,jam / tea,jam / egg&suggest=1&min_lift=1.1", "will return 2 rules"),
         ("n=3", "n must be at least 4"),
         ("alpha=5e-324", "too close to 0"),
         ("alpha=1e-300&tests=1e14", "Raise α, or use fewer tests"),

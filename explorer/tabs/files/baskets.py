@@ -8,6 +8,7 @@ from explorer.data.mining.focus import Focus
 from explorer.data.transactions.data_set import Transactions
 from explorer.data.transactions.reading import Choices
 from explorer.tabs.files.reading import FileReading, read_call, transactions_of
+from explorer.tabs.files.source import PastedFile
 from explorer.tabs.work import DataFile, Work
 
 
@@ -52,7 +53,10 @@ def suggested_thresholds(
 def reading_code(file: DataFile, reading: FileReading, is_example: bool) -> str:
     """Python that reads the file into ``data`` as the page read it, with its imports."""
     imports, call = "from explorer.data import read_transactions\n", read_call(file.name, reading)
-    if is_example:
+    if isinstance(file, PastedFile):
+        imports = f"import io\n{imports}"
+        call = call.replace(repr(file.name), f"io.StringIO({file.text!r})", 1)
+    elif is_example:
         imports = f"from importlib.resources import files\n{imports}"
         call = call.replace(repr(file.name), f'files("explorer.data") / "examples/{file.name}"', 1)
     return f"{imports}\ndata = {call}\n"

@@ -148,7 +148,7 @@ class RuleResults:
         elif state.suggest and not state.min_count:
             arguments = self.file, baskets, state.alpha, state.max_length
             return self._work.result("Choosing the thresholds", suggested_thresholds, *arguments)
-        elif state.example and not state.transactions:
+        elif state.is_example:
             count = EXAMPLES[state.example].least_count
         else:
             count = max(2, math.ceil(DEFAULT_SUPPORT * n))

@@ -100,7 +100,9 @@ class RulesState(MeasureChoice, _RuleSettings):
     @property
     def mines(self) -> bool:
         """The rules are listed from transactions, and the least values are their thresholds."""
-        return not self.upload and bool(self.transactions or (self.example and self.max_length))
+        return not self.upload and bool(
+            self.transactions or self.baskets or (self.example and self.max_length)
+        )
 
     @property
     def sieves(self) -> bool:
@@ -117,7 +119,7 @@ class RulesState(MeasureChoice, _RuleSettings):
 
     @property
     def is_example(self) -> bool:
-        return not self.transactions
+        return not (self.transactions or self.baskets)
 
     @property
     def has_chosen_measure(self) -> bool:

@@ -71,7 +71,10 @@ class RulesView(View[RulesState]):
         examples = {key: f"{_CLEARS_BASKETS}&{x}&{opens}" for key, x in _EXAMPLE_SETTINGS.items()}
         of_baskets = BASKET_PARAMETERS if state.upload else (*BASKET_PARAMETERS, *_OF_ONE_LIST)
         of_list = _OF_ONE_LIST if state.transactions else (*BASKET_PARAMETERS, *_OF_ONE_LIST)
-        mining = "" if state.upload else "example=&view=findings&suggest=1"
+        mining = "" if state.upload else "view=findings&suggest=1"
+        if mining and (state.example or state.baskets):
+            cleared = "&".join(f"{name}=" for name in ("example", "baskets", *of_baskets))
+            mining = f"{cleared}&{mining}"
         return {
             "rules_chooser": file_chooser(self, of_list, "upload", examples, opens),
             "data_chooser": file_chooser(self, of_baskets, "transactions", {}, mining),

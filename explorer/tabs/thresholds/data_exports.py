@@ -20,7 +20,9 @@ from explorer.tabs.thresholds.sentences import group_names, level_in_use, limits
 
 def _data_note(results: DataResults) -> str:
     state = results.state
-    note = "" if state.upload else f" The data is {EXAMPLES[state.example].credit}."
+    note = (
+        "" if state.upload or state.baskets else f" The data is {EXAMPLES[state.example].credit}."
+    )
     if state.min_item_count > 1:
         note += f" Items in fewer than ${number(state.min_item_count)}$ baskets are left out."
     if said := focus_in_words(state.focus):

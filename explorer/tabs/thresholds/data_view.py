@@ -56,8 +56,9 @@ class DataView:
 
     def _rules_link(self, count: int) -> str:
         state = self.state
-        source = {"transactions": state.upload} if state.upload else {"example": state.example}
+        source = {"transactions": state.upload} if state.upload else {}
         shared = *BASKET_PARAMETERS, "suggest", "alpha", "min_confidence", "min_lift"
+        shared += () if state.upload else ("example", "baskets")
         settings = {name: text for name, text in parse_qsl(state.query, True) if name in shared}
         limits = {"min_count": count, "max_length": state.max_length, "view": "findings"}
         return f"rules?{urlencode(source | settings | limits, safe=',')}"
