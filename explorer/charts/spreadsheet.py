@@ -2,7 +2,6 @@
 
 import csv
 import math
-import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -14,12 +13,11 @@ import numpy as np
 from explorer.charts.exportables import Column, LongSheet
 from explorer.charts.mathtext import plain
 from explorer.core import progress
+from explorer.core.cell_text import kept_as_text
 from explorer.core.errors import InputError
 
 MAX_WORKBOOK_ROWS = 2**20 - 1  # Excel's limit, less the headings
 _ROWS_A_BATCH = 20_000
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_NOT_TEXT = re.compile(r"\s*[=+\-@]|[\t\r]|[\d\s.,:/%eE$+-]*\d%?$|(?i:true|false)$")
 
 
 def _batches(sheet: LongSheet) -> Iterator[tuple[int, Sequence[Column]]]:
@@ -34,10 +32,6 @@ def _listed(column: Column) -> Sequence[Any]:
     return values.tolist() if isinstance(values, np.ndarray) else values
 
 
-def _kept_as_text(text: str) -> str:
-    return f"'{text}" if _NOT_TEXT.match(text) else text
-
-
 def _csv_number(value: object) -> object:
     if isinstance(value, float):
         return "" if math.isnan(value) else float.__repr__(value).removesuffix(".0")
@@ -47,7 +41,7 @@ def _csv_number(value: object) -> object:
 def _csv_cells(column: Column) -> Iterator[object]:
     if column.show:
         return map(_csv_number, _listed(column))
-    safe = {text: _kept_as_text(plain(text)) for text in set(column.values)}
+    safe = {text: kept_as_text(plain(text)) for text in set(column.values)}
     return map(safe.__getitem__, column.values)
 
 
@@ -57,7 +51,7 @@ def write_csv(sheet: LongSheet, target: Path) -> None:
             writer = csv.writer(file, lineterminator="\n")
             for start, columns in _batches(sheet):
                 if start == 0:
-                    writer.writerow(_kept_as_text(plain(column.key)) for column in columns)
+                    writer.writerow(kept_as_text(plain(column.key)) for column in columns)
                 writer.writerows(zip(*map(_csv_cells, columns), strict=True))
 
     # Excel needs the byte-order mark to read accents; pgfplots would stumble over it.

@@ -1,5 +1,6 @@
 // @ts-check
 // The measure chooser: its search, its lists of measures and the sliders of parameters.
+import { verbs } from "../../shell/actions.js";
 import { change, isBusy, page } from "../../shell/address.js";
 
 const TYPING_PAUSE = 180;
@@ -67,16 +68,6 @@ function search(box) {
   results.replaceChildren(...buttons, more || !found.length ? element("small", note) : "");
 }
 
-/** @param {string} field */
-const listed = (field) => (page.values.get(field) ?? "").split(",").filter(Boolean);
-
-/** @type {(field: string, keys: string[]) => void} */
-function setList(field, keys) {
-  const text = [...new Set(keys)].join(",");
-  page.values.set(field, text); // a second click may come before the answer
-  change([[field, text]]);
-}
-
 // While a slider moves, the server is told to start no proofs for the values that it passes.
 let slide = 0;
 function noteSliding() {
@@ -123,7 +114,7 @@ document.addEventListener(
   ({ target }) => {
     if (target instanceof HTMLSelectElement) {
       const { adds, formField } = target.dataset;
-      if (adds && target.value) setList(adds, [...listed(adds), ...target.value.split(",")]);
+      if (adds && target.value) change(verbs.add(adds, target.value));
       if (adds) target.value = "";
       if (formField && !target.selectedOptions[0]?.hasAttribute("data-normalizable")) {
         page.params.delete(formField);
@@ -140,15 +131,6 @@ document.addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target instanceof HTMLElement && target.dataset.searches) {
     setTimeout(() => target.nextElementSibling?.querySelector("button")?.click());
   }
-});
-
-document.addEventListener("click", ({ target }) => {
-  if (!(target instanceof HTMLButtonElement) || !target.dataset.removes) return;
-  const field = target.dataset.removes;
-  setList(
-    field,
-    listed(field).filter((key) => key !== target.value),
-  );
 });
 
 // A box that holds one piece of a parameter has no name, so controls.js does not keep it current.

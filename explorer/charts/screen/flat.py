@@ -163,7 +163,10 @@ def flat_figure(chart: Chart) -> Json:
         "annotations": [_note(note, chart) for note in notes],
         "meta": {"title": plain(chart.title)},
     }
-    if ends := chart.end_labels(gap=0.06):
+    # A chart with few lines may be very low on a phone, so its labels need a larger share.
+    labelled = sum(isinstance(mark, Line) and bool(mark.end_label) for mark in chart.marks)
+    if labelled:
+        ends = chart.end_labels(gap=max(0.06, 0.5 / labelled))
         layout["yaxis2"] = _end_axis(ends)
         traces.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "hoverinfo": "skip"})
     if chart.scale:
