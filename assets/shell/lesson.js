@@ -1,5 +1,7 @@
 // @ts-check
 // A lesson step shows what it asks about, and stepping through keeps the keyboard's place.
+// An exercise's reply and the student's ID go into the link, where the page checks them.
+import { change, isBusy, page, parseChanges } from "./address.js";
 
 let hasArrived = false;
 let wasStepping = false;
@@ -7,11 +9,47 @@ let wasStepping = false;
 document.addEventListener("click", ({ target }) => {
   wasStepping = target instanceof Element && Boolean(target.closest("#lesson a"));
 });
+// address.js would take a link to another site for one to a tab.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.target instanceof Element && event.target.closest("#lesson a[target]")) {
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || !form.dataset.submits) return;
+  event.preventDefault();
+  const [name, text] = [form.dataset.submits, form.querySelector("input")?.value.trim() || null];
+  // The response to the last reply must not pass for the response to this one.
+  if (text !== page.params.get(name)) document.getElementById("lesson-result")?.replaceChildren();
+  change([...parseChanges(form.dataset.also), [name, text]]);
+});
+// An ID counts as soon as its box is left, so that nobody works on the wrong table.
+document.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.id === "lesson-student") {
+    target.form?.requestSubmit();
+  }
+});
+document.addEventListener("changed", keepCounts);
+document.addEventListener("rendered", keepCounts);
 document.addEventListener("arrived", () => {
   hasArrived = true;
 });
 document.addEventListener("rendered", () => requestAnimationFrame(showStep));
 document.addEventListener("received", () => requestAnimationFrame(showStep));
+
+// An open exercise sets the counts. The link takes them over, so that they stay once it is solved.
+function keepCounts() {
+  if (!document.getElementById("given-counts") || page.tab !== "table" || isBusy()) return;
+  const counts = [..."abcd"].map((cell) => [cell, page.values.get(cell)]);
+  if (counts.some(([cell, count]) => page.params.get(cell ?? "") !== count)) {
+    change(counts, { local: true });
+  }
+}
 
 function showStep() {
   const step = document.getElementById("lesson-step");

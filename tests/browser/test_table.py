@@ -164,10 +164,10 @@ def test_names_filling_and_the_way_to_the_curve(user):
     user.type("premise", "<b>rain</b>")
     user.sees("“<b>rain</b>” confirms")
     user.sees("<b>rain</b>", "#mosaic")
-    page.click("#filling summary")
-    user.click("Fill with 20, 55, 13.3333")
+    page.click("#filling-from-rule summary")
+    user.click("Fill the table")
     expect(page.locator("#field-c")).to_have_value("40/3")
-    user.click("Show this table on its curve", "link")
+    user.click("Show its curve", "link")
     user.sees("has lift 0.8")
     user.sees("marked point")
     user.click("Table", "link")
@@ -189,3 +189,51 @@ def test_no_number_breaks_in_the_middle(new_user, width, query):
           }).map((node) => node.data)"""
     )
     assert not broken
+
+
+def listed_values(page):
+    return page.locator("#measure-list .value").all_inner_texts()
+
+
+def test_the_list_follows_a_drag_with_no_request(user):
+    page = user.open(TEA + "&measures=support,lift,formula,kulczynski&formula=f11-f10")
+    page.wait_for_load_state("networkidle")
+    assert listed_values(page) == ["0.15", "0.938", "100", "0.469"]
+    requests, dot = len(user.requests), page.locator("#measure-list .dot").nth(1)
+    x, y = centre(page.locator("#divider-upper"))
+    before = centre(dot)[0]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 200, y, steps=10)
+    assert listed_values(page) == ["0.2", "1.18", "200", "0.618"]
+    assert centre(dot)[0] > before and len(user.requests) == requests
+
+
+def test_the_switch_keeps_the_list_and_a_row_shows_its_working(user):
+    page = user.open(TEA + "&measures=lift,chi2")
+    user.click("Grid")
+    expect(page.locator("#measure-grid")).to_be_visible()
+    user.click("List")
+    expect(page.locator("#measure-list li")).to_have_count(2)
+    user.click("χ²")
+    expect(page.get_by_text("χ² = Σ(O − E)²/E = 3.9062")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("part", ["measure-grid", "measure-list"])
+def test_a_phone_shows_the_mosaic_with_the_measures(phone, part):
+    page = phone.open(TEA + ("&measures=support,lift,Z" if part == "measure-list" else ""))
+    for shown in "#mosaic", f"#{part}":
+        expect(page.locator(shown)).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_button_acts_on_what_was_typed_before_the_server_answered(user):
+    page = user.open(TEA)
+    page.click("#filling summary")
+    held = []
+    page.route("**/_dash-update-component", lambda route: held.append(route))
+    user.type("support_both", "17%")
+    user.click("Fill the table")
+    assert counts(page) == ["150", "650", "50", "150"]
+    page.unroute("**/_dash-update-component")  # which lets the held requests go on
+    expect(page.locator("#field-a")).to_have_value("170")
+    assert counts(page) == ["170", "630", "30", "170"]

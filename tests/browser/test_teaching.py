@@ -121,3 +121,36 @@ def test_a_presented_step_shows_what_it_asks_about_and_keeps_the_focus(user):
     expect(page.get_by_role("link", name="Next step")).to_be_focused()
     page.get_by_role("link", name="Back").press("Enter")
     expect(page.locator("#lesson-step")).to_be_focused()
+
+
+def answer(user, text):
+    box = user.page.get_by_label("Your answer")
+    box.fill(text)
+    box.press("Enter")
+
+
+def test_a_student_does_exercises_on_a_phone(phone):
+    page = phone.open("table?lesson=exercises&step=2")
+    page.get_by_label("Student ID").fill("S-17")
+    page.get_by_label("Your answer").tap()
+    expect(page.get_by_text("Enter your ID first")).to_be_hidden()
+    a, b, c, d = (int(page.input_value(f"#field-{letter}")) for letter in "abcd")
+    assert (a, b, c, d) != (60, 90, 40, 210)
+    for shown in "#given-counts", "#lesson-reply":
+        expect(page.locator(shown)).to_be_in_viewport(ratio=1)
+    answer(phone, f"{a / (a + b):.3f}")
+    phone.sees("Not yet. That is the confidence of the reverse rule", "#lesson-result")
+    answer(phone, f"{a / (a + c):.2f}".replace(".", ","))
+    phone.sees("Right", "#lesson-result")
+    phone.sees(f"Of the {a + c} “bread” cases", "#sentence")
+    expect(page.locator("#presets")).to_be_hidden()
+    phone.click("Next step", "link")
+    phone.sees("step 3 of")
+    expect(page.get_by_label("Your answer")).to_be_empty()
+    expect(page.locator("#field-d")).to_have_value(str(d))
+    expect(page.locator("#measure-list, #lesson-working")).to_have_count(0)
+    phone.click("Show the working")
+    phone.sees("The reverse rule has the same lift", "#lesson-working")
+    phone.click("End lesson")
+    expect(page.locator("#lesson")).to_have_count(0)
+    expect(page.locator("#field-d")).to_have_value(str(d))

@@ -41,6 +41,14 @@ def test_a_web_page_names_its_link_and_version_and_refers_to_nothing(tmp_path, l
     assert not re.findall(r"url\((?![\"']?(?:data:|#)).{20}", page.style.text)
 
 
+def test_a_web_page_keeps_its_question_and_folds_the_answer_away(tmp_path):
+    query = "a=150&b=650&c=50&d=150&lesson=exercises&step=4&reveal=1"
+    write_export("table", "html", query, {}, tmp_path / "a.html")
+    page = BeautifulSoup((tmp_path / "a.html").read_text(encoding="utf-8"), "html.parser").main
+    assert "15/16" in page.select_one("#lesson details:not([open])").extract().text
+    assert "What is its lift?" in page.text and not page.select("[data-tree], form, button")
+
+
 @pytest.mark.slow
 def test_the_dialog_warns_of_an_upload_and_the_page_holds_no_key_to_it(client, upload):
     query = upload("tea,jam / tea,jam / tea / milk")

@@ -8,7 +8,7 @@ from explorer.core.properties.extremes import breaks_theorem_1
 from explorer.core.tables.table import cells_of
 from explorer.pages.exports.files import write_export
 from explorer.tabs.fields import read_form
-from explorer.tabs.table.filling import from_rule
+from explorer.tabs.table.filling import from_rule, from_supports
 from explorer.tabs.table.state import TableState
 from explorer.tabs.table.view import TableView
 
@@ -38,6 +38,8 @@ def view(query):
         ("table?measure=c1&parameters=alpha_0.3", "Here c₁ has α = 0.3"),
         ("table?a=&b=-1", "a must be a number from 0"),
         ("table?support=0.5&lift=2", "No table has these values"),
+        ("table?support_both=0.3", "the support of both must be from 0 to 0.2"),
+        ("table?total=100&support_premise=200", "more than all 100 cases"),
         ("table?support=1e-320", "too close to 0"),
         ("table?a=10&b=0&c=10&d=25&lesson=measures&step=6", "this table breaks Theorem 1"),
         ("table?lesson=measures&step=60", "step must be a whole number from 1 to 6"),
@@ -59,6 +61,32 @@ def test_filled_counts_fit_their_boxes():
     close, whole = from_rule(9835, 0.0222, 0.4569, 1.788)
     assert close.params == "a=218.3370&b=2294.87&c=259.5290&d=7062.27"
     assert cells_of(whole.table) == (218, 2295, 260, 7062)
+
+
+@pytest.mark.parametrize("supports", [(0.2, 0.8, 0.15), (200, 800, 150), (200, 0.8, 0.15)])
+def test_a_table_from_three_supports(supports):
+    (filled,) = from_supports(1000, *supports)
+    assert cells_of(filled.table) == (150, 650, 50, 150)
+
+
+def test_supports_that_are_single_counts_or_fractions():
+    assert cells_of(from_supports(10, 4, 3, 1)[0].table) == (1, 2, 3, 4)
+    assert cells_of(from_supports(9, 1 / 3, 2 / 3, 1 / 9)[0].table) == (1, 5, 2, 1)
+
+
+def test_chi2_is_worked_from_expected_counts_and_not_judged_by_ex1(show):
+    # The expected counts are 90, 210, 360 and 840.
+    page = show("table?a=250&b=200&c=50&d=1000&measure=chi2")
+    assert "284.44121.971.11130.476" in page.replace(" ", "") and "= 507.94" in page
+    assert "χ² lacks" not in page
+
+
+def test_the_list_is_exported_and_printed(tmp_path, capsys):
+    query = "a=60&b=90&c=40&d=210&measures=lift,D.nicod,formula2&formula2=a-c"
+    rows = [(row["measure"], float(row["value"])) for row in exported(tmp_path, query)]
+    assert rows == [("lift", 1.6), ("D (Nicod)", 3 / 7), ("g", 20)]
+    exec(view(query).python(), {})
+    assert "D 9/40 3/7" in capsys.readouterr().out
 
 
 def exported(tmp_path, query):
@@ -91,6 +119,8 @@ def test_the_mosaics_areas_are_the_counts():
     (chart,) = view("a=1&b=2&c=3&d=4").exportables()["mosaic"].charts()
     areas = [(tile.x[1] - tile.x[0]) * (tile.y[1] - tile.y[0]) for tile in chart.marks[:4]]
     assert [10 * area / sum(areas) for area in areas] == pytest.approx([1, 2, 3, 4])
+    names = ["premise", "not premise", "conclusion", "not conclusion"]
+    assert [mark.text for mark in chart.marks[5:]] == names
 
 
 def test_the_snippet_prints_the_grid_with_a_typed_formula(capsys):

@@ -36,6 +36,5 @@ export function mosaic(cells, names, show = number, handles = "") {
     <div class="mosaic-tiles" style="${places.join(";")}">
       ${tiles.join("")}<div class="independence"></div>${handles}
     </div>
-    <p class="mosaic-key">${handles && "Drag a divider."} Area is count. Under independence,
-      both rows split at the dashed line.</p>`;
+    <p class="mosaic-key">${handles && "Drag a divider."} Area is count. Dashed: independence.</p>`;
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// The Table tab: its mosaic, sentence, statistics and grid follow the counts without the server.
+// The Table tab: its mosaic, sentence, statistics and measures follow the counts without the server.
 
 import { pValue } from "../../math/curve_math.js";
 import {
@@ -25,7 +25,9 @@ import { readNumber } from "../../math/numerals.js";
 import { change, page } from "../../shell/address.js";
 import { problemWith } from "../../shell/entry.js";
 import { escapeHtml, morph } from "../../shell/markup.js";
-import { followDividers, handles, isDragging } from "./dividers.js";
+import { catchUp } from "./catching_up.js";
+import { followDividers, handles } from "./dividers.js";
+import { reading } from "./measure_list.js";
 import { mosaic } from "./mosaic.js";
 import { sentence } from "./table_sentence.js";
 
@@ -34,7 +36,6 @@ import { sentence } from "./table_sentence.js";
  * @typedef {import("../../math/evaluate.js").Point} Point
  */
 
-const CATCH_UP_PAUSE = 300;
 const LARGEST_FRACTION = 10n ** 40n;
 const RIGHT = '<span class="mark" role="img" aria-label="right on this table">✓</span>';
 const WRONG = '<span class="mark" role="img" aria-label="wrong on this table">✗</span>';
@@ -86,9 +87,8 @@ export function measureValue(value, fractions) {
 }
 
 /** Fills the grid, and returns the checks of the normalized rivals.
- * @type {(grid: HTMLElement, at: Point) => (boolean | null)[]} */
-function showGrid(grid, at) {
-  const normalizations = data(grid, "extremes");
+ * @type {(grid: HTMLElement, normalizations: any, at: Point) => (boolean | null)[]} */
+function showGrid(grid, normalizations, at) {
   const checks = [];
   for (const row of all("[data-tree]", grid)) {
     const tree = data(row, "tree");
@@ -124,41 +124,36 @@ function showStatistics(at) {
   }
 }
 
-/** @type {(grid: HTMLElement) => boolean} */
-function isStale(grid) {
-  const served = cellsIn(new URLSearchParams(grid.dataset.served));
-  return currentCells().some((cell, i) => !tied(cell, served[i]));
-}
-
-let catchUpTimer = 0;
-let asked = ""; // the last query sent, so that a failed request is not repeated for ever
-
-/** The working and the tests come from the server, once the counts have come to rest.
- * @type {(grid: HTMLElement) => void} */
-function catchUp(grid) {
-  clearTimeout(catchUpTimer);
-  if (!document.body.classList.toggle("stale", isStale(grid))) {
-    asked = "";
-  } else if (!isDragging() && !document.documentElement.classList.contains("standalone")) {
-    catchUpTimer = setTimeout(() => {
-      if (page.tab !== "table" || isDragging() || asked === String(page.values)) return;
-      asked = String(page.values);
-      change([]);
-    }, CATCH_UP_PAUSE);
+/** @type {(list: HTMLElement, normalizations: any, at: Point) => void} */
+function showList(list, normalizations, at) {
+  for (const row of all("[data-tree]", list)) {
+    const [value, scale] = reading(row, normalizations[row.dataset.form ?? ""], at);
+    const text = escapeHtml(measureValue(value, isOn("fractions")));
+    fill(row.querySelector("[data-slot]"), `<b class="value">${text}</b>${scale}`);
   }
 }
 
 function show() {
-  const grid = document.getElementById("measure-grid");
-  if (page.tab !== "table" || !grid) return;
+  if (page.tab !== "table") return;
+  const [picture, measures, grid, list] = [
+    "mosaic",
+    "measures",
+    "measure-grid",
+    "measure-list",
+  ].map((id) => document.getElementById(id));
+  // Curve has a mosaic too, and an open exercise has one that cannot be dragged.
+  if (!picture?.dataset.names) return;
   const cells = currentCells();
+  const names = data(picture, "names");
+  fill(picture, mosaic(cells.map(toNumber), names, number, measures ? handles(cells, names) : ""));
+  if (!measures) return catchUp(false);
   const at = point(cells);
-  const names = data(grid, "names");
-  const picture = mosaic(cells.map(toNumber), names, number, handles(cells, names));
-  fill(document.getElementById("mosaic"), picture);
   showStatistics(at);
-  fill(document.getElementById("sentence"), sentence(at, names, showGrid(grid, at)));
-  catchUp(grid);
+  if (list) showList(list, data(measures, "extremes"), at);
+  const checks = grid ? showGrid(grid, data(measures, "extremes"), at) : [];
+  fill(document.getElementById("sentence"), sentence(at, names, checks));
+  const served = cellsIn(new URLSearchParams(measures.dataset.served));
+  catchUp(cells.some((cell, i) => !tied(cell, served[i])));
 }
 
 /** Short decimals stay decimals, with a fourth place where 1.234 could mean 1234.
@@ -178,7 +173,8 @@ followDividers(currentCells, (cells) => {
 // The working lies below the grid, often out of sight, and its height is known once it arrives.
 let isWorkingWanted = false;
 document.addEventListener("click", ({ target }) => {
-  isWorkingWanted = target instanceof Element && Boolean(target.closest("#measure-grid button"));
+  isWorkingWanted =
+    target instanceof Element && Boolean(target.closest("#measures [data-form] button"));
 });
 document.addEventListener("rendered", () => {
   show();
@@ -190,4 +186,3 @@ document.addEventListener("rendered", () => {
   working.scrollIntoView({ block: "nearest" });
 });
 document.addEventListener("changed", show);
-document.addEventListener("arrived", () => document.body.classList.remove("stale"));

@@ -37,16 +37,17 @@ export function sentence(at, names, checks) {
     `<b>is independent of</b> ${conclusion}`,
     `<b>confirms</b> ${conclusion}, making it more likely`,
   ][sign(k) + 1];
-  const demand = [
-    "The two never go together (it <b>refutes</b>, a = 0), so a normalized value should be −1.",
-    "It <b>neither entails nor refutes</b> it, so no normalized value should be ±1.",
-    "There is no exception (it <b>entails</b>, c = 0), so a normalized value should be 1.",
+  const extreme = [
+    "The two never go together: it <b>refutes</b>, a = 0.",
+    "",
+    "There is no exception: it <b>entails</b>, c = 0.",
   ][entailment(at) + 1];
   const wrong = checks.filter((right) => right === false).length;
+  const mistake = ["are not −1", "are ±1 without entailment or refutation", "are not 1"];
   const score = wrong
-    ? `Of the ${checks.length} normalized rivals, <b>${wrong} get that wrong</b>.`
-    : `All ${checks.length} normalized rivals get that right.`;
+    ? `<b>${wrong} of the ${checks.length} normalized rivals</b> ${mistake[entailment(at) + 1]}.`
+    : "";
   const cases = withPremise === "1" ? "case" : "cases";
   return `Of the ${withPremise} ${premise} ${cases}, <b>${confidence}</b> are ${conclusion} cases,
-    against <b>${overall}</b> of all ${total}. So ${premise} ${relation}. ${demand} ${score}`;
+    against <b>${overall}</b> of all ${total}. So ${premise} ${relation}. ${extreme} ${score}`;
 }

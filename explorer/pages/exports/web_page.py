@@ -5,6 +5,7 @@ import re
 from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from explorer import __version__
 from explorer.charts.exportables import Figure
@@ -17,6 +18,7 @@ from explorer.tabs.base import View
 from explorer.tabs.registry import TABS
 
 _LIVE_TABS = ("curve", "table")  # these tabs compute in the browser, so their controls stay
+_LESSON_PARAMETERS = "lesson", "step", "student"  # without the reply, so an exercise stays open
 # Scripts that need the server, or that drive controls which a saved page does not have.
 _LEFT_OUT = ("chooser", "connection", "dash", "dialogs", "files", "jobs", "recolour", "shell")
 
@@ -60,7 +62,10 @@ def web_page(view: View[Any], link: str, query: str = "", lessons: Path | None =
     tab, assets = view.state.tab, assets_folder()
     live = tab in _LIVE_TABS
     caption = "" if live else settings_caption(view)
-    page = build_page(tab, view.state.query, files=view.files)
+    step = urlencode([pair for pair in parse_qsl(query) if pair[0] in _LESSON_PARAMETERS])
+    page = build_page(
+        tab, f"{view.state.query}&{step}", "", view.files, None, lessons, is_saved=True
+    )
     # Table's chart is drawn by the server, and would not follow the counts.
     graphs = {"curve": TABS[tab].graphs, "table": {}}.get(
         tab, {name: TABS[tab].graphs[name] for name in page.figures}
@@ -78,7 +83,10 @@ def web_page(view: View[Any], link: str, query: str = "", lessons: Path | None =
             for name, html in page.regions.items()
         },
         graphs=graphs,
-        saved={"query": link.partition("?")[2], "figures": figures},
+        saved={
+            "query": page.query if step and tab == "table" else link.partition("?")[2],
+            "figures": figures,
+        },
         icon=icon(),
         styles=_styles(assets),
         modules=_modules(),

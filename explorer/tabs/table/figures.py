@@ -6,8 +6,8 @@ legend of a titled chart leaves out the numbers.
 
 import math
 
-from explorer.charts.marks import SERIES, SHAPES, Axis, Chart, Line, Mark, Points, Rectangle
-from explorer.charts.mathtext import Math, literal, symbols
+from explorer.charts.marks import SERIES, SHAPES, Axis, Chart, Line, Mark, Note, Points, Rectangle
+from explorer.charts.mathtext import Math, literal, shortened, symbols, wrapped
 from explorer.charts.numbers import measure_value, number
 from explorer.core.errors import InputError
 from explorer.core.formulas.catalogue import RIVALS, Z
@@ -16,6 +16,10 @@ from explorer.core.negation import negated
 from explorer.core.tables.table import Table, cells_of
 
 _WIDTH = 1.6  # of the mosaic, whose height is 1
+
+
+def _margin_name(name: str, letters: int) -> str:
+    return wrapped(shortened(name, 2 * letters), letters)
 
 
 def mosaic(table: Table, names: tuple[str, str], title: str = "") -> Chart:
@@ -38,7 +42,18 @@ def mosaic(table: Table, names: tuple[str, str], title: str = "") -> Chart:
         label = Math(f"{literal(row)}, {literal(column)}: {key}")
         marks.append(Rectangle(x, y, label, color, fill, text if count else ""))
     marks.append(Line([_WIDTH * (a + b)] * 2, [-0.04, 1.04], "independence", dash="dash"))
-    return Chart(Axis("", -0.01, _WIDTH + 0.01), Axis("", -0.04, 1.04), marks, title, diagram=True)
+    rows = [_margin_name(name, 14) for name in (premise, negated(premise))]
+    columns = [_margin_name(name, 20) for name in (conclusion, negated(conclusion))]
+    marks += [
+        Note(-0.02, 1, rows[0], align="right", valign="top"),
+        Note(-0.02, 0, rows[1], align="right", valign="bottom"),
+        Note(0, 1.05, columns[0], align="left", valign="bottom"),
+        Note(_WIDTH, 1.05, columns[1], align="right", valign="bottom"),
+    ]
+    left = 0.08 + 0.04 * max(len(line) for name in rows for line in name.split("\n"))
+    above = 0.07 + 0.07 * max(len(name.split("\n")) for name in columns)
+    x_axis, y_axis = Axis("", -left, _WIDTH + 0.01), Axis("", -0.04, 1 + above)
+    return Chart(x_axis, y_axis, marks, title, diagram=True)
 
 
 def measure_chart(table: Table, title: str = "") -> Chart:

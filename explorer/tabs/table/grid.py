@@ -38,6 +38,13 @@ class GridCell:
         """Whether Theorem 1 claims Ex₁ although a counterexample refutes it."""
         return bool(self.published) and self.ex1.status == "refuted"
 
+    @property
+    def shows_ex1(self) -> bool:
+        """Ex₁ is asked of measures of confirmation. Others, such as χ², are not said to lack it."""
+        measure = self.measure_form.measure
+        is_confirmation = measure.normalizable or measure.group == "confirmation"
+        return is_confirmation or self.ex1.status != "refuted"
+
 
 @dataclass(frozen=True)
 class GridRow:

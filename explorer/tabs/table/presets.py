@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 
 from explorer.tabs.table.state import TableState
 
@@ -29,9 +28,12 @@ PRESETS = {
 }
 
 
-@cache
-def preset_links(fractions: bool, later: bool, families: bool, chart: bool) -> dict[str, str]:
-    return {
-        name: replace(state, fractions=fractions, later=later, families=families, chart=chart).link
-        for name, state in PRESETS.items()
-    }
+def preset_links(state: TableState) -> dict[str, str]:
+    """Each example's link. It keeps the user's view, unless the example is about one measure."""
+    links = {}
+    for name, preset in PRESETS.items():
+        fields = ["a", "b", "c", "d", "premise", "conclusion", "compare", "breaks"]
+        if preset.measure != TableState.measure:
+            fields += ["measure", "normalization"]
+        links[name] = replace(state, **{field: getattr(preset, field) for field in fields}).link
+    return links

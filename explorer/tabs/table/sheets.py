@@ -23,6 +23,10 @@ def _table_column(tables: Sequence[Table], rows_each: int) -> list[Column]:
     return [Column("table", names, "Table")] if len(tables) > 1 else []
 
 
+def _inexact(value: Shown) -> float | Decimal:
+    return value if isinstance(value, Decimal) else float(value)
+
+
 def _names(rows: Sequence[GridRow]) -> Column:
     return Column("measure", [label(MeasureForm(row.measure)) for row in rows], "Measure")
 
@@ -60,7 +64,20 @@ def grid_columns(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bo
 def grid_data(rows: Sequence[GridRow], tables: Sequence[Table], fractions: bool) -> list[Column]:
     if fractions:  # as text, which a spreadsheet will not take for a date
         return _values(rows, tables, lambda value: str(value).replace("nan", ""), None)
-    return _values(rows, tables, lambda x: x if isinstance(x, Decimal) else float(x), str)
+    return _values(rows, tables, _inexact, str)
+
+
+def list_columns(
+    listed: Sequence[MeasureForm], tables: Sequence[Table], fractions: bool
+) -> list[Column]:
+    values = [own.extended_value(table) for table in tables for own in listed]
+    if not fractions:
+        values = list(map(_inexact, values))
+    return [
+        Column("measure", [label(own) for own in listed] * len(tables), "Measure"),
+        Column("value", values, "Value", lambda value: formula(measure_value(value, fractions))),
+        *_table_column(tables, len(listed)),
+    ]
 
 
 def ex1_columns(rows: Sequence[GridRow]) -> list[Column]:

@@ -6,26 +6,26 @@ from explorer.charts.mathtext import Math, literal
 from explorer.core.formulas.catalogue import LATER, RIVALS, TYPED, Z, python_source
 from explorer.core.formulas.definition import Measure
 from explorer.core.lazy import lazy
-from explorer.core.measures.normalization import FORMS, NORMALIZATIONS, MeasureForm
-from explorer.core.negation import negated
+from explorer.core.measures.normalization import FORMS, NORMALIZATIONS, RAW, MeasureForm
 from explorer.core.properties.definitions import entailment
 from explorer.core.tables.significance import MIN_EXPECTED
 from explorer.core.tables.table import cells_of
 from explorer.tabs.base import View
-from explorer.tabs.chooser import chooser
+from explorer.tabs.chooser import chooser, formula_box, list_options, sliders
 from explorer.tabs.compare.card import ComparisonCard, released_comparison
 from explorer.tabs.compare.state import compare_link
 from explorer.tabs.curve.state import CurveState
-from explorer.tabs.measure_choice import EXAMPLE_FORMULA, cells_text, definitions
+from explorer.tabs.measure_choice import EXAMPLE_FORMULA, SECOND_TYPED, cells_text, definitions
 from explorer.tabs.property_verdicts import PRINTED_KEY
 from explorer.tabs.space.state import space_link
 from explorer.tabs.table import browser_formulas, filling, sheets
 from explorer.tabs.table.evidence import evidence, named_variants
 from explorer.tabs.table.figures import measure_chart, mosaic
 from explorer.tabs.table.grid import GridRow, families, grid_row
+from explorer.tabs.table.measure_list import TEXTBOOK_MEASURES, list_row
 from explorer.tabs.table.presets import preset_links
 from explorer.tabs.table.state import TableState
-from explorer.tabs.table.working import working
+from explorer.tabs.table.working import ex1_reasons, working
 
 
 class TableView(View[TableState]):
@@ -47,39 +47,67 @@ class TableView(View[TableState]):
         chosen = self.state.measure_form
         return [grid_row(measure, chosen, self.work) for measure in self.measures]
 
+    @lazy
+    def listed(self) -> list[MeasureForm]:
+        return self.state.listed_measure_forms(self.state.measures)
+
     @property
     def defined(self) -> Math:
-        """A sentence that gives the typed formula and all parameters, if there are any."""
+        """A sentence that gives the grid's typed formula and parameters, if there are any."""
         return definitions(map(MeasureForm, self.measures))
 
     def content(self) -> dict[str, object]:
         state, table = self.state, self.state.table
-        premise, conclusion = state.names
-        (chosen,) = (
-            row.cells[state.normalization] for row in self.rows if row.measure.key == state.measure
-        )
-        name = f"{premise} ⇒ {conclusion}" if state.premise or state.conclusion else ""
-        return {
-            "names": [premise, negated(premise), conclusion, negated(conclusion)],
+        name = " ⇒ ".join(state.names) if state.premise or state.conclusion else ""
+        supports = state.support_premise, state.support_conclusion, state.support_both
+        return (self._list_content() if state.shows_list else self._grid_content()) | {
             "served": filling.FilledTable(table).params,
+            "first_list": TEXTBOOK_MEASURES,
+            "extremes": browser_formulas.EXTREMES,
+            "trees": browser_formulas.TREES,
+            "least_expected": MIN_EXPECTED,
+            "evidence": None if entailment(table) is None else evidence(table),
+            "variants": named_variants(table, *state.names),
+            "rounded": filling.rounded(table),
+            "from_supports": filling.from_supports(state.total, *supports),
+            "from_rule": filling.from_rule(state.n, state.support, state.confidence, state.lift),
+            "comparison": self._comparison(),
+            "presets": preset_links(state),
+            "curve_link": self._curve_link(),
+            "compare_link": compare_link(table, names=[name]),
+        }
+
+    def _grid_content(self) -> dict[str, object]:
+        state, chosen = self.state, self.state.measure_form
+        (row,) = (row for row in self.rows if row.measure.key == chosen.measure.key)
+        cell = row.cells[chosen.form]
+        return {
             "rows": self.rows,
             "defined": self.defined,
             "normalizations": NORMALIZATIONS,
             "families": families().values(),
-            "extremes": browser_formulas.EXTREMES,
-            "trees": browser_formulas.TREES,
-            "least_expected": MIN_EXPECTED,
-            "working": working(chosen, table),
-            "evidence": None if entailment(table) is None else evidence(table),
-            "variants": named_variants(table, premise, conclusion),
-            "rounded": filling.rounded(table),
-            "fillings": filling.from_rule(state.n, state.support, state.confidence, state.lift),
             "chooser": chooser(state),
-            "comparison": self._comparison(),
-            "presets": preset_links(state.fractions, state.later, state.families, state.chart),
-            "curve_link": self._curve_link(),
-            "space_link": space_link(table, state.measure_form),
-            "compare_link": compare_link(table, names=[name]),
+            "working": working(chosen, state.table),
+            "ex1": ex1_reasons(cell) if cell.shows_ex1 else None,
+            "space_link": space_link(state.table, chosen),
+        }
+
+    def _list_content(self) -> dict[str, object]:
+        state, chosen = self.state, self.state.measure_form
+        listed = list(zip(state.measures, self.listed, strict=True))
+        rows = [list_row(key, measure_form) for key, measure_form in listed]
+        first = [row.measure_form.measure for row in rows if row.key != SECOND_TYPED]
+        second = [row.measure_form.measure for row in rows if row.key == SECOND_TYPED]
+        typed = [key for key in (TYPED, SECOND_TYPED) if any(row.key == key for row in rows)]
+        return {
+            "rows": rows,
+            "listed": listed,
+            "defined": definitions(self.listed),
+            "options": list_options(),
+            "formula_boxes": [formula_box(state, key, True) for key in typed],
+            "sliders": [sliders(first, state.parameters), sliders(second, state.parameters2)],
+            "working": working(chosen if chosen in self.listed else self.listed[0], state.table),
+            "ex1": None,
         }
 
     def _comparison(self) -> ComparisonCard | None:
@@ -105,7 +133,8 @@ class TableView(View[TableState]):
         ).link
 
     def plots(self) -> list[Chart]:
-        return [measure_chart(self.state.table)] if self.state.chart else []
+        state = self.state
+        return [measure_chart(state.table)] if state.chart and not state.shows_list else []
 
     def exportables(self) -> dict[str, Exportable]:
         state, tables = self.state, self.state.tables
@@ -116,7 +145,14 @@ class TableView(View[TableState]):
         titles = [f"The {which} table" if state.compare else "" for which in sheets.ORDINALS]
         panels = list(zip(tables, titles, strict=False))
         measures = f"Confirmation measures of {subject}, raw and under four normalizations."
-        return {
+        listed: dict[str, Exportable] = {}
+        if state.shows_list:
+            listed["list"] = Sheet(
+                "The list of measures",
+                Math(f"Measures of {subject}.{definitions(self.listed)}"),
+                lambda: sheets.list_columns(self.listed, tables, state.fractions),
+            )
+        return listed | {
             "chart": Figure(
                 "The chart of measures",
                 Math(measures),
@@ -153,7 +189,11 @@ class TableView(View[TableState]):
         }
 
     def python(self) -> str:
-        measures = ", ".join(map(python_source, self.measures))
+        shown, forms = self.measures, list(FORMS)
+        if self.state.shows_list:
+            shown = list(dict.fromkeys(own.measure for own in self.listed))
+            forms = list(dict.fromkeys(own.form for own in self.listed))
+        measures = ", ".join(map(python_source, shown))
         tables = ", ".join(
             "Table(a={!r}, b={!r}, c={!r}, d={!r})".format(*cells_of(table))
             for table in self.state.tables
@@ -163,7 +203,7 @@ class TableView(View[TableState]):
             ("from fractions import Fraction\n" if "Fraction" in tables else "")
             + f"from explorer import {names}\n\n"
             f"measures = [{measures}]\n"
-            f"forms = {[None, *list(FORMS)[1:]]}\n"
+            f"forms = {[None if form == RAW else form for form in forms]}\n"
             f"for table in [{tables}]:\n"
             "    for measure in measures:\n"
             "        values = [confirmation(table, measure, form) for form in forms]\n"

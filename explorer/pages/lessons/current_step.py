@@ -1,0 +1,70 @@
+"""The lesson step that a link names, and how far the student has come with it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.core.errors import InputError
+from explorer.core.lazy import lazy
+from explorer.core.properties.extremes import breaks_theorem_1
+from explorer.pages.lessons.checking import Response, check_reply
+from explorer.pages.lessons.exercise import Exercise
+from explorer.pages.lessons.markdown import markdown
+from explorer.pages.lessons.reading import Lesson, Step, lesson_files, read_lesson
+from explorer.pages.rendering import render
+from explorer.tabs.fields import State
+from explorer.tabs.table.state import TableState
+from explorer.tabs.table.working import working
+
+
+@dataclass(frozen=True)
+class CurrentStep:
+    lesson: Lesson
+    number: int
+    student: str
+    reply: str
+    is_revealed: bool
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number - 1]
+
+    @lazy
+    def exercise(self) -> Exercise | None:
+        return self.step.exercise.for_student(self.student) if self.step.exercise else None
+
+    @lazy
+    def response(self) -> Response | None:
+        return check_reply(self.reply, self.exercise) if self.exercise and self.reply else None
+
+    @property
+    def open_exercise(self) -> Exercise | None:
+        """The step's exercise, for as long as its answer must stay hidden."""
+        is_solved = self.is_revealed or (self.response and self.response.is_right)
+        return None if is_solved else self.exercise
+
+    def card(self, state: State, is_saved: bool) -> str:
+        """The HTML above the page. A saved web page cannot check, so it folds the working in."""
+        table = state.table if isinstance(state, TableState) else None
+        exercise = self.exercise if is_saved or not self.open_exercise else None
+        return render(
+            "lesson.html",
+            current=self,
+            markdown=markdown,
+            is_saved=is_saved,
+            is_table=bool(table),
+            reached_goal=self.step.goal and table and breaks_theorem_1(table),
+            working=working(exercise.asked, exercise.state.table) if exercise else None,
+        )
+
+
+def current_step(params: dict[str, str], folder: Path | None) -> CurrentStep:
+    """Raises InputError if there is no such step, or if its lesson has a mistake."""
+    files, key, step = lesson_files(folder), params["lesson"], params.get("step", "1")
+    if key not in files:
+        raise InputError(f"lesson must be one of {', '.join(files)}; got “{key:.40}”.")
+    lesson = read_lesson(files[key])
+    count = len(lesson.steps)
+    if step not in map(str, range(1, count + 1)):
+        raise InputError(f"step must be a whole number from 1 to {count}; got “{step:.40}”.")
+    student, reply = (params.get(name, "").strip() for name in ("student", "reply"))
+    return CurrentStep(lesson, int(step), student, reply, params.get("reveal") == "1")

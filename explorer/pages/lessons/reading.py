@@ -1,0 +1,128 @@
+"""Lesson files: TOML with a title and steps, each a link with a question."""
+
+import difflib
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from explorer.core.errors import InputError
+from explorer.pages.lessons.exercise import Exercise, read_exercise
+from explorer.tabs.registry import TABS
+
+BUNDLED = Path(__file__).parents[2] / "lessons"
+_GOAL = "break-theorem-1"
+_STEP_KEYS = "title", "link", "question", "answer", "ask", "vary", "goal"
+# In double quotes TOML reads \beta, \frac, \rho, \times and \neg as control characters.
+_SWALLOWED_COMMAND = re.compile(r"\$[^$]*([\b\f\r\t][a-z]|\neg\b)[^$]*\$")
+_SINGLE_QUOTES = r"Put text that holds a backslash in single quotes, as in '$\frac{a}{n}$'."
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    link: str
+    question: str
+    answer: str
+    goal: str
+    exercise: Exercise | None
+
+
+@dataclass(frozen=True)
+class Lesson:
+    key: str
+    title: str
+    steps: list[Step]
+
+    def link(self, number: int) -> str:
+        tab, _, query = self.steps[number - 1].link.partition("?")
+        params = filter(None, (query, urlencode({"lesson": self.key, "step": number})))
+        return f"{tab}?{'&'.join(params)}"
+
+
+def _check_keys(entry: dict[str, Any]) -> None:
+    for key, value in entry.items():
+        if key not in _STEP_KEYS:
+            near = difflib.get_close_matches(key.lower(), _STEP_KEYS, n=1)
+            advice = f"Did you mean {near[0]}?" if near else f"Use {', '.join(_STEP_KEYS)}."
+            raise InputError(f"“{key:.40}” is not a part of a step. {advice}")
+        if key == "vary":
+            if not isinstance(value, bool):
+                raise InputError("vary must be true or false, without quotes.")
+        elif not isinstance(value, str):
+            raise InputError(f'its {key} must be text in quotes, as in {key} = "…".')
+        elif _SWALLOWED_COMMAND.search(value):
+            raise InputError(f"a backslash in its {key} was read as an escape. {_SINGLE_QUOTES}")
+    for key in "title", "link", "question":
+        if key not in entry:
+            raise InputError(f'it has no {key}. Add a line {key} = "…".')
+    if "ask" not in entry and "answer" not in entry:
+        raise InputError('it has no answer. Add answer = "…", or for a number ask = "lift".')
+    if "ask" not in entry and entry.get("vary"):
+        raise InputError('vary needs a number to ask for. Add a line such as ask = "lift".')
+    if entry.get("goal", "") not in ("", _GOAL):
+        raise InputError(f"its goal is unknown. The only goal is {_GOAL}.")
+
+
+def _read_step(entry: dict[str, Any]) -> Step:
+    _check_keys(entry)
+    path, _, query = entry["link"].strip().partition("?")
+    tab = path.rpartition("/")[2] or "curve"  # a whole address may be pasted in
+    if tab not in TABS:
+        raise InputError(f"its link leads to “{tab:.40}”. Start it with one of {', '.join(TABS)}.")
+    exercise = None
+    if "ask" in entry:
+        if tab != "table":
+            raise InputError("ask needs a link to Table, such as table?a=60&b=90&c=40&d=210.")
+        exercise = read_exercise(entry["ask"], query, entry.get("vary", False))
+    answer, goal = entry.get("answer", ""), entry.get("goal", "")
+    return Step(entry["title"], f"{tab}?{query}", entry["question"], answer, goal, exercise)
+
+
+def _content(path: Path) -> dict[str, Any]:
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError("Save it with the encoding UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        advice = 'Write lines such as title = "Lift", and start each step with [[step]].'
+        is_escape = re.search(r"\\|hex value", str(error))
+        raise InputError(f"{error}. {_SINGLE_QUOTES if is_escape else advice}") from None
+    if "title" not in content:
+        raise InputError('It has no title. Start it with a line title = "…".')
+    steps = content.get("step")
+    if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
+        raise InputError("It has no steps. Start each with a line [[step]], in double brackets.")
+    return content
+
+
+def read_lesson(path: Path) -> Lesson:
+    """Lessons are not cached, so that an edit shows on reloading."""
+    try:
+        content = _content(path)
+    except InputError as error:
+        raise InputError(f"The lesson {path.name} cannot be read. {error}") from None
+    steps = []
+    for number, entry in enumerate(content["step"], 1):
+        try:
+            steps.append(_read_step(entry))
+        except InputError as error:
+            where = f"Step {number}" + (f" (“{entry['title']!s:.60}”)" if "title" in entry else "")
+            raise InputError(f"{where} of the lesson {path.name}: {error}") from None
+    return Lesson(path.stem, str(content["title"]), steps)
+
+
+def lesson_files(folder: Path | None) -> dict[str, Path]:
+    """Each lesson's file by its key. Without a folder, those of the bundled lessons."""
+    paths = sorted((folder or BUNDLED).glob("*.toml"))
+    if not paths:
+        raise InputError("The lessons folder holds no .toml file. Copy a bundled lesson into it.")
+    return {path.stem: path for path in paths}
+
+
+def all_lessons(folder: Path | None) -> list[Lesson]:
+    return [lesson for lesson in map(read_lesson, lesson_files(folder).values()) if lesson.steps]
