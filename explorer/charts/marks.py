@@ -16,7 +16,6 @@ Values: TypeAlias = Any  # a sequence or an array
 SERIES = ("blue", "orange", "green", "purple", "red", "sky")
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
 DASHES = ("solid", "dash", "dot", "dashdot")
-FILLS = ("solid", "light", "hatch", "crosshatch", "dots", "none")
 
 
 class NotFinite(NamedTuple):
@@ -98,7 +97,7 @@ class Rectangle:
     y: tuple[float, float]
     label: str = ""
     color: str = "blue"
-    fill: str = "light"  # one of FILLS, which differ in grey too
+    fill: str = "light"  # or "solid", "hatch", "dots", "none", which differ in grey too
     text: str = ""  # written in the middle; on paper, only if there is room
 
 

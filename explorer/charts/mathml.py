@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from explorer.charts.numbers import measure_value, number
 from explorer.core.formulas.definition import Case, Measure
-from explorer.core.formulas.exact import point
+from explorer.core.formulas.exact import is_degenerate, point
 from explorer.core.formulas.typeset import latex
 
 
@@ -27,8 +27,10 @@ def formula(case: Case) -> Markup:
     return tex(latex(case.tree))
 
 
-def arithmetic(measure: Measure, cells: Sequence[Fraction | float]) -> Markup:
-    """The formula that applies to these cells, with them in place of the letters."""
+def arithmetic(measure: Measure, cells: Sequence[Fraction | float]) -> Markup | None:
+    """The formula that applies to these cells, if one does, with them in place of the letters."""
+    if len(measure.cases) > 1 and is_degenerate(cells):
+        return None
     written = str(tex(latex(measure.branch_at(point(cells)), dots=True)))
     for letter, value in zip("abcdn", [*cells, sum(cells)], strict=True):
         exact = isinstance(value, Fraction) and value.denominator != 1

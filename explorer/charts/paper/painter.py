@@ -63,7 +63,7 @@ _SHAPES = {
     "star": "*",
 }
 _CROWD = 100
-_HATCHES = {"hatch": "/////", "crosshatch": "xxxxx", "dots": "....."}
+_HATCHES = {"hatch": "/////", "dots": "....."}
 _SHIFTS = {"left": 2, "bottom": 1.5, "center": 0, "right": -2, "top": -1.5}  # in points
 _BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.9, "pad": 1.2}
 

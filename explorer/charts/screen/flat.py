@@ -21,7 +21,7 @@ from explorer.charts.marks import (
 from explorer.charts.mathtext import plain
 from explorer.charts.screen.common import Json, color, color_axis, hover_tables, one_color, typed
 
-_PATTERNS = {"hatch": "/", "crosshatch": "x", "dots": "."}
+_PATTERNS = {"hatch": "/", "dots": "."}
 _SHIFTS = {"left": 4, "bottom": 2, "center": 0, "right": -4, "top": -2}
 
 
