@@ -8,11 +8,13 @@ from explorer.core.curve.planning import plan_thresholds
 from explorer.core.errors import InputError
 from explorer.core.formulas.catalogue import formula, measures
 from explorer.core.measures.normalization import confirmation
+from explorer.core.properties.definitions import claim
 from explorer.core.properties.search import check
 from explorer.core.tables.significance import critical_value
 from explorer.core.tables.table import Table
 from explorer.core.tables.variants import negated_variants
 from explorer.core.verdicts.deciding import prove
+from explorer.core.verdicts.equivalence import equivalent
 
 if TYPE_CHECKING:
     from explorer.pages.link_view import view
@@ -24,8 +26,10 @@ __all__ = [
     "InputError",
     "Table",
     "check",
+    "claim",
     "confirmation",
     "critical_value",
+    "equivalent",
     "formula",
     "measures",
     "negated_variants",

@@ -41,13 +41,13 @@ def compare_with_the_searches(seeds, seconds):
     outcomes = Counter()
     for seed, key in product(seeds, PROPERTIES):
         measure_form = random_measure_form(seed)
-        attempt = attempt_proof(key, measure_form, seconds)
+        attempt = attempt_proof(PROPERTIES[key].clauses, measure_form, seconds)
         if attempt.counterexample:
             assert is_counterexample(key, measure_form, attempt.counterexample), (seed, key)
             outcomes["refuted"] += 1
         elif not attempt.obstacle:
             assert search_small(key, measure_form, 10).holds, (seed, key)
-            assert not search_large(key, measure_form), (seed, key)
+            assert not search_large(PROPERTIES[key].clauses, measure_form), (seed, key)
             outcomes["proved"] += 1
     return outcomes
 
@@ -189,7 +189,7 @@ def test_the_stored_verdicts_are_those_that_the_code_derives():
     for measure_form, key in product(stored_measure_forms(), PROPERTIES):
         stored = stored_verdict(key, measure_form)
         if stored.status == "proved":
-            attempt = attempt_proof(key, measure_form, TIME_LIMIT)
+            attempt = attempt_proof(PROPERTIES[key].clauses, measure_form, TIME_LIMIT)
             assert not (attempt.counterexample or attempt.obstacle), (measure_form, key)
         elif stored.status != "refuted":
             assert derive_verdict(key, measure_form, 0.5).status == stored.status, (

@@ -1,269 +1,289 @@
-"""What each property asks of a measure. The searches and the prover all read these clauses.
+"""The properties that a measure can have: the built-in ones, and claims that users type.
 
-A clause speaks of tables without an empty row or column on which the measure has a value, where
-x/0 is ±infinity. It builds its one or two tables from a seed of counts, which may be numbers,
-arrays or polynomials.
+Both are texts in one grammar, and one mechanism decides them.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from explorer.core.formulas import exact
+from explorer.core.errors import InputError, require_choice
+from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import MeasureForm
+from explorer.core.properties.clauses import Clause
+from explorer.core.properties.grammar import ParsedClaim, check_typed_claim, parse_claim
 from explorer.core.tables.table import Table, cells_of
 
-Cells: TypeAlias = tuple[Any, ...]
-Selection: TypeAlias = Callable[[Any, Any, Any, Any], Any]  # looks only at which cells are empty
 
-# The signs that the first value minus the second may have.
-ABOVE, NOT_BELOW, EQUAL, NOT_ABOVE, BELOW = (1,), (0, 1), (0,), (-1, 0), (-1,)
+@dataclass(frozen=True, repr=False)
+class Property:
+    """A statement about a measure f, for all tables. `claim` makes one.
 
-
-def _any(a: Any, b: Any, c: Any, d: Any) -> Any:
-    return a >= 0
-
-
-def _full(a: Any, b: Any, c: Any, d: Any) -> Any:
-    return (a > 0) & (b > 0) & (c > 0) & (d > 0)
-
-
-@dataclass(frozen=True)
-class Sign:
-    """The value has the sign of k, wherever that is one of ``signs``."""
-
-    signs: tuple[int, ...]
-    selections: ClassVar[tuple[Selection]] = (_any,)
-
-    def tables(self, seed: Cells) -> tuple[Cells, ...]:
-        return (seed,)
-
-
-@dataclass(frozen=True)
-class Order:
-    """Compares each table of one selection with each of another. The seed is both tables."""
-
-    selections: tuple[Selection, Selection]
-    allowed: tuple[int, ...]
-    second_sign: ClassVar[int] = 1
-
-    def tables(self, seed: Cells) -> tuple[Cells, ...]:
-        return seed[:4], seed[4:]
-
-
-@dataclass(frozen=True)
-class Move:
-    """Compares each table with itself reordered, stepped, or with some cells multiplied.
-
-    The seed is the table, less the cases that the step takes away, and then the factor if any.
+    Attributes
+    ----------
+    text : str
+        The statement with its conditions, in the grammar of `claim`.
+    latex : str
+        The same, typeset.
     """
 
-    allowed: tuple[int, ...]
-    order: str = "abcd"
-    step: tuple[int, ...] = (0, 0, 0, 0)
-    scaled: str = ""
-    second_sign: int = 1
-    selections: tuple[Selection, Selection] = (_any, _any)
-
-    def tables(self, seed: Cells) -> tuple[Cells, ...]:
-        first = tuple(cell + max(-step, 0) for cell, step in zip(seed, self.step, strict=False))
-        return first, self.moved(first, *seed[4:])
-
-    def moved(self, cells: Cells, factor: Any = 1) -> Cells:
-        named = dict(zip("abcd", cells, strict=True))
-        return tuple(
-            named[letter] * (factor if letter in self.scaled else 1) + step
-            for letter, step in zip(self.order, self.step, strict=True)
-        )
-
-
-Clause: TypeAlias = Sign | Order | Move
-
-
-@dataclass(frozen=True)
-class Property:
+    key: str  # the name of a built-in property, or else the text
+    text: str
     name: str
     short_name: str
     definition: str
     breach: str  # what a counterexample shows
-    clauses: tuple[Clause, ...]
-    literature: str = "confirmation"
     other_name: str = ""  # in the other literature
+    literature: str = "confirmation"
+    empty_cells: bool = True  # whether it speaks of tables with an empty cell too
+    second_measure: MeasureForm | None = None  # the text's g
+
+    @lazy
+    def parsed(self) -> ParsedClaim:
+        return parse_claim(self.text, "fg" if self.second_measure else "f")
+
+    @lazy
+    def clauses(self) -> tuple[Clause, ...]:
+        return tuple(
+            replace(clause, empty_cells=self.empty_cells, second_measure=self.second_measure)
+            for clause in self.parsed.clauses()
+        )
+
+    @property
+    def latex(self) -> str:
+        return self.parsed.latex
+
+    def __repr__(self) -> str:
+        restriction = "" if self.empty_cells else ", without empty cells"
+        second = f", with g = {self.second_measure!r}" if self.second_measure else ""
+        return f"<Property {self.key}{restriction}{second}>"
 
 
-def _symmetry(name: str, short_name: str, order: str, sign: int, other_name: str) -> Property:
-    minus, relation = ("−", "opposite") if sign < 0 else ("", "equal")
+# For each symmetry: its short name, the order of the cells, its sign and its name in data mining.
+_SYMMETRIES = {
+    "evidence": ("ES", "badc", "−", "antisymmetry under row permutation"),
+    "hypothesis": ("HS", "cdab", "−", "antisymmetry under column permutation"),
+    "inversion": ("IS", "acbd", "", "symmetry under variable permutation"),
+    "evidence-hypothesis": ("EHS", "dcba", "", "inversion invariance"),
+    "evidence-inversion": ("EIS", "bdac", "−", ""),
+    "hypothesis-inversion": ("HIS", "cadb", "−", ""),
+    "evidence-hypothesis-inversion": ("EHIS", "dbca", "", ""),
+}
+
+
+def _symmetry(kind: str) -> Property:
+    short_name, order, minus, other_name = _SYMMETRIES[kind]
+    text = f"f(a,b,c,d) = {minus}f({','.join(order)})"
+    breach = f"The two values should be {'opposite' if minus else 'equal'}."
+    key = f"{kind.replace('-', '_')}_symmetry"
+    return Property(key, text, f"{kind} symmetry", short_name, text, breach, other_name)
+
+
+def _signed_symmetry(kind: str, confirming: bool) -> Property:
+    whole, prefix = _symmetry(kind), "" if confirming else "dis"
+    text = f"{whole.text} where k {'>' if confirming else '<'} 0"
     return Property(
-        f"{name} symmetry",
-        short_name,
-        f"f(a,b,c,d) = {minus}f({','.join(order)})",
-        f"The two values should be {relation}.",
-        (Move(EQUAL, order, second_sign=sign),),
-        other_name=other_name,
+        f"{whole.key}_{prefix}confirming",
+        text,
+        f"{whole.name} under {prefix}confirmation",
+        whole.short_name + ("+" if confirming else "−"),
+        text,
+        whole.breach,
     )
 
 
 _STRICTLY_ABOVE = "The first table should rank strictly above the second."
 _NOT_BELOW = "The first table should not rank below the second."
-PROPERTIES = {
-    "confirmation": Property(
+_OF_CONFIRMATION = (
+    Property(
+        "confirmation",
+        "f > 0 where k > 0; f = 0 where k = 0; f < 0 where k < 0",
         "confirmation",
         "sign",
         "f has the sign of ad − bc",
         "The value should have the sign of ad − bc.",
-        (Sign((-1, 0, 1)),),
     ),
-    "ex1": Property(
+    Property(
+        "ex1",
+        "f > f' where c = 0 and c' > 0; f > f' where a > 0 and a' = 0",
         "Ex₁",
         "Ex₁",
         "entailment (c = 0) ranks strictly above all other tables, refutation (a = 0) strictly "
         "below",
         _STRICTLY_ABOVE,
-        (
-            Order((lambda a, b, c, d: c == 0, lambda a, b, c, d: c > 0), ABOVE),
-            Order((lambda a, b, c, d: a > 0, lambda a, b, c, d: a == 0), ABOVE),
-        ),
     ),
-    "weak_ex1": Property(
+    Property(
+        "weak_ex1",
+        "f > f' where b = c = 0 and b'+c' > 0; f > f' where a+d > 0 and a' = d' = 0",
         "weak Ex₁",
         "wEx₁",
         "b = c = 0 ranks strictly above all other tables, a = d = 0 strictly below",
         _STRICTLY_ABOVE,
-        (
-            Order((lambda a, b, c, d: b + c == 0, lambda a, b, c, d: b + c > 0), ABOVE),
-            Order((lambda a, b, c, d: a + d > 0, lambda a, b, c, d: a + d == 0), ABOVE),
-        ),
     ),
-    "l": Property(
+    Property(
+        "l",
+        "f ≥ f' where c = 0 or a' = 0",
         "L",
         "L",
         "f is maximal whenever c = 0 and minimal whenever a = 0",
         _NOT_BELOW,
-        (
-            Order((lambda a, b, c, d: c == 0, _any), NOT_BELOW),
-            Order((_any, lambda a, b, c, d: a == 0), NOT_BELOW),
-        ),
     ),
-    "weak_l": Property(
+    Property(
+        "weak_l",
+        "f ≥ f' where b = c = 0 or a' = d' = 0",
         "weak L",
         "wL",
         "f is maximal whenever b = c = 0 and minimal whenever a = d = 0",
         _NOT_BELOW,
-        (
-            Order((lambda a, b, c, d: b + c == 0, _any), NOT_BELOW),
-            Order((_any, lambda a, b, c, d: a + d == 0), NOT_BELOW),
-        ),
     ),
-    "monotonicity": Property(
+    Property(
+        "monotonicity",
+        "f(a+1,b,c,d) ≥ f; f(a,b+1,c,d) ≤ f; f(a,b,c+1,d) ≤ f; f(a,b,c,d+1) ≥ f",
         "monotonicity",
         "M",
         "f never falls as a or d grows, and never rises as b or c grows",
         "One cell grows by 1, and the value moves the wrong way.",
-        (
-            Move(NOT_ABOVE, step=(1, 0, 0, 0)),
-            Move(NOT_BELOW, step=(0, 1, 0, 0)),
-            Move(NOT_BELOW, step=(0, 0, 1, 0)),
-            Move(NOT_ABOVE, step=(0, 0, 0, 1)),
-        ),
     ),
-    "evidence_symmetry": _symmetry(
-        "evidence", "ES", "badc", -1, "antisymmetry under row permutation"
-    ),
-    "hypothesis_symmetry": _symmetry(
-        "hypothesis", "HS", "cdab", -1, "antisymmetry under column permutation"
-    ),
-    "inversion_symmetry": _symmetry(
-        "inversion", "IS", "acbd", 1, "symmetry under variable permutation"
-    ),
-    "evidence_hypothesis_symmetry": _symmetry(
-        "evidence-hypothesis", "EHS", "dcba", 1, "inversion invariance"
-    ),
-    "p1": Property(
+    *map(_symmetry, ("evidence", "hypothesis", "inversion", "evidence-hypothesis")),
+)
+_OF_DATA_MINING = (
+    Property(
+        "p1",
+        "f = 0 where k = 0",
         "P1",
         "P1",
         "f is 0 wherever ad = bc",
         "Premise and conclusion are independent, so the value should be 0.",
-        (Sign((0,)),),
-        "data mining",
     ),
-    "p2": Property(
+    Property(
+        "p2",
+        "f(a+1,b−1,c−1,d+1) > f",
         "P2",
         "P2",
         "f rises with support while the row and column totals stay: f(a+1,b−1,c−1,d+1) > "
         "f(a,b,c,d)",
         "The totals stay and the support grows, so the second table should rank strictly higher.",
-        (Move(BELOW, step=(1, -1, -1, 1)),),
-        "data mining",
     ),
     # With empty cells almost every measure would fail: lift stays 0 at a = 0, whatever else moves.
-    "p3": Property(
+    Property(
+        "p3",
+        "f(a,b,c+1,d−1) < f and f(a,b+1,c,d−1) < f where abc > 0 and d > 1",
         "P3",
         "P3",
         "among tables without an empty cell, f falls as a case moves from d to b or to c",
         "Premise or conclusion is more common at the same support, so the second table should "
         "rank strictly lower.",
-        (
-            Move(ABOVE, step=(0, 0, 1, -1), selections=(_full, _full)),
-            Move(ABOVE, step=(0, 1, 0, -1), selections=(_full, _full)),
-        ),
-        "data mining",
     ),
-    "scaling_invariance": Property(
+    Property(
+        "scaling_invariance",
+        "f(ta,b,tc,d) = f; f(a,tb,c,td) = f; f(ta,tb,c,d) = f; f(a,b,tc,td) = f",
         "scaling invariance",
         "scale",
         "f stays the same when a row or a column is multiplied",
         "A row or a column is multiplied, so the two values should be equal.",
-        tuple(Move(EQUAL, scaled=line) for line in ("ac", "bd", "ab", "cd")),
-        "data mining",
     ),
-    "null_invariance": Property(
+    Property(
+        "null_invariance",
+        "f(a,b,c,d+1) = f",
         "null invariance",
         "null",
         "f stays the same as d grows",
         "Only d grows, so the two values should be equal.",
-        (Move(EQUAL, step=(0, 0, 0, 1)),),
-        "data mining",
     ),
+)
+PROPERTIES = {own.key: own for own in _OF_CONFIRMATION}
+PROPERTIES |= {own.key: replace(own, literature="data mining") for own in _OF_DATA_MINING}
+# Crupi, Tentori and Gonzalez (2007) ask for each symmetry under each sign of k separately.
+CRUPI = {
+    own.key: own
+    for kind in _SYMMETRIES
+    for own in (_signed_symmetry(kind, True), _signed_symmetry(kind, False))
 }
+BUILT_IN = PROPERTIES | CRUPI
 
 
-def covers(clause: Clause, tables: Sequence[Cells]) -> bool:
-    """Whether these tables of numbers are of the kinds that the clause speaks of."""
-    return len(tables) == len(clause.selections) and all(
-        not exact.is_degenerate(cells) and selects(*cells)
-        for selects, cells in zip(clause.selections, tables, strict=True)
-    )
+def claim(text: str, /, where: str | None = None) -> Property:
+    """A property of your own, to pass to `prove` or `check` in place of a property's name.
+
+    Parameters
+    ----------
+    text : str
+        A comparison of two formulas with ``= != < <= > >=``. They may use all that `formula` does
+        except parameters, and also the measure: ``f`` on the table (a, b, c, d), or on another, as
+        in ``f(a+1,b,c,d)``. There ``t`` is any whole number from 1 up. ``f'`` and ``a'`` to ``d'``
+        belong to any second table. Join several statements with ``;``.
+    where : str, optional
+        The condition under which all of it should hold: comparisons joined by ``and`` and ``or``.
+        A statement may also end in a ``where`` of its own.
+
+    Returns
+    -------
+    Property
+
+    Examples
+    --------
+    >>> from explorer import prove
+    >>> prove(claim("f(a,c,b,d) = f(a,b,c,d)", where="k < 0"), "Z").status
+    'proved'
+    >>> prove(claim("f(a+1,b,c,d) > f"), "confidence").counterexample
+    (Table(a=1, b=0, c=0, d=1), Table(a=2, b=0, c=0, d=1))
+    """
+    for argument, value in ("text", text), ("where", "" if where is None else where):
+        if not isinstance(value, str):
+            raise InputError(f"{argument} must be a string; got {value!r:.60}.")
+    found = _typed(text)
+    if where and where.strip():
+        if ";" in where or any(own.alternatives for own in found.parsed.statements):
+            raise InputError("Give one condition: either in the text after “where”, or in where=.")
+        statements = (
+            " and ".join(own.text for chain in statement.chains for own in chain)
+            for statement in found.parsed.statements
+        )
+        found = _typed("; ".join(f"{own} where {where}" for own in statements))
+    for warning in found.parsed.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return found
 
 
-def relates(clause: Clause, tables: Sequence[Cells]) -> bool:
-    """Whether the clause covers these tables, and the second is what it makes of the first."""
-    if not covers(clause, tables) or not isinstance(clause, Move):
-        return covers(clause, tables)
-    first, second = (exact.point(cells)[:4] for cells in tables)
-    scaled = ["abcd".index(letter) for letter in clause.scaled]
-    before, after = (sum(cells[place] for place in scaled) for cells in (first, second))
-    return clause.moved(first, after / before if scaled else 1) == second
+@lru_cache(maxsize=256)
+def _typed(text: str) -> Property:
+    check_typed_claim(text)
+    text = " ".join(text.split())
+    return Property(text, text, text, text, text, f"It should hold that {text}.", literature="")
 
 
-def breaks(clause: Clause, measure_form: MeasureForm, tables: Sequence[Cells]) -> bool:
-    """The exact check."""
-    if not relates(clause, tables):
-        return False
-    points = [exact.point(cells) for cells in tables]
-    values = [measure_form.exact_value(at) for at in points]
-    if isinstance(clause, Sign):
-        of_k = exact.compare(points[0][-1], exact.ZERO)
-        return of_k in clause.signs and exact.compare(values[0], exact.ZERO) not in (None, of_k)
-    outcome = exact.compare(values[0], clause.second_sign * values[1])
-    return outcome not in (None, *clause.allowed)
+def find_property(named: str | Property, empty_cells: bool = True) -> Property:
+    """A property by its key or its text, perhaps restricted to tables without an empty cell."""
+    if not isinstance(named, Property):
+        is_text = isinstance(named, str) and not named.strip().replace("_", "").isalnum()
+        if is_text:
+            named = _typed(named)
+        else:
+            is_crupi = isinstance(named, str) and named in CRUPI
+            named = BUILT_IN[named if is_crupi else require_choice("name", named, PROPERTIES)]
+    return named if empty_cells else _without_empty_cells(named)
 
 
-def is_counterexample(key: str, measure_form: MeasureForm, tables: Sequence[Table]) -> bool:
+@lru_cache(maxsize=256)
+def _without_empty_cells(whole: Property) -> Property:
+    return replace(whole, empty_cells=False)
+
+
+def is_counterexample(
+    named: str | Property, measure_form: MeasureForm, tables: Sequence[Table]
+) -> bool:
     """Whether these tables, in this order, are related as the property asks and break it."""
-    cells = [cells_of(table) for table in tables]
-    return any(breaks(clause, measure_form, cells) for clause in PROPERTIES[key].clauses)
+    found, cells = find_property(named), [cells_of(table) for table in tables]
+    # Invariance under whole factors implies it under their ratios.
+    fractional_t = found.key == "scaling_invariance"
+    return any(
+        clause.is_broken_by(measure_form, seed)
+        for clause in found.clauses
+        for seed in clause.seeds_of(cells, fractional_t)
+    )
 
 
 def entailment(table: Table) -> int | None:

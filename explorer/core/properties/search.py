@@ -1,32 +1,33 @@
 """Look for counterexamples: among all small tables exactly, and among large and skewed ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
+from random import Random
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from explorer.core.errors import require_choice, require_number
+from explorer.core.errors import require_number
+from explorer.core.formulas import columns, exact, floating
 from explorer.core.formulas.definition import Measure
 from explorer.core.formulas.floating import Floats, Ints, Mask, are_degenerate
+from explorer.core.formulas.parser import Node
 from explorer.core.measures.normalization import MeasureForm, find_measure_form
-from explorer.core.measures.ranking import SEARCH_N, ranks, small_tables, tables_at
-from explorer.core.properties.definitions import (
-    PROPERTIES,
-    Cells,
-    Clause,
-    Move,
-    Order,
-    Sign,
-    breaks,
-)
-from explorer.core.tables.table import Table, table_of, variables
+from explorer.core.measures.ranking import SEARCH_N, ranks, small_tables
+from explorer.core.properties.clauses import RELATIONS, Cells, Clause, Comparison
+from explorer.core.properties.definitions import Property, find_property
+from explorer.core.tables.table import MAX_CELL, Table, table_of
 
 MAX_SEARCH_N = 32
 LARGEST_CELL = 10**6
-_FACTORS = (2, 3)
-_EXACT_CHECKS = 40  # of the suspects that floats find, for each clause
+_EXACT_CHECKS = 40  # of the suspects for each clause
+_OPEN = np.inf  # in place of the sign of a comparison that is not certain
+_ORDINAL = ("f", "f'", "g", "g'", "0")  # comparing these needs only the ranks of their values
+
+# For a comparison and seeds (one a column): left − right or its sign, nan where it has no value.
+Differences: TypeAlias = Callable[[Comparison, Ints], Floats]
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,18 @@ class SearchResult:
     max_n: int
 
 
+class ClauseSearch(NamedTuple):
+    counterexample: tuple[Cells, ...]
+    cases: int  # the seeds that meet the conditions, and on which all terms have a value
+    without_value: int  # the seeds that would count too, but for a term without a value
+
+
 def check(
-    name: str, measure: str | Measure, normalization: str | None = None, *, max_n: int = SEARCH_N
+    name: str | Property,
+    measure: str | Measure,
+    normalization: str | None = None,
+    *,
+    max_n: int = SEARCH_N,
 ) -> SearchResult:
     """Search all small tables for a counterexample to a property, in exact arithmetic.
 
@@ -63,142 +74,212 @@ def check(
     >>> check("ex1", "M", "nicod").counterexample
     (Table(a=1, b=0, c=0, d=1), Table(a=1, b=0, c=1, d=1))
     """
-    require_choice("name", name, PROPERTIES)
     rule = f"a whole number from 2 to {MAX_SEARCH_N}"
     require_number("max_n", max_n, rule, lambda x: x in range(2, MAX_SEARCH_N + 1))
     return search_small(name, find_measure_form(measure, normalization), int(max_n))
 
 
-@lru_cache(maxsize=4096)
-def search_small(key: str, measure_form: MeasureForm, max_n: int = SEARCH_N) -> SearchResult:
-    rank = ranks(measure_form, max_n)
-    found = [rows for clause in PROPERTIES[key].clauses for rows in _breaches(clause, rank, max_n)]
-    smallest = min(found, key=lambda rows: sorted(rows, reverse=True), default=())
-    return SearchResult(not found, tables_at(smallest, max_n), max_n)
+def search_small(
+    named: str | Property, measure_form: MeasureForm, max_n: int = SEARCH_N
+) -> SearchResult:
+    searches = (search_clause(own, measure_form, max_n) for own in find_property(named).clauses)
+    found = [search.counterexample for search in searches if search.counterexample]
+    smallest = min(found, key=lambda tables: sorted(map(_place, tables), reverse=True), default=())
+    return SearchResult(not found, tuple(map(table_of, smallest)), max_n)
 
 
-def is_vacuous(key: str, measure_form: MeasureForm, max_n: int) -> bool:
-    """Whether some clause finds no small tables with values to speak of."""
-    cells, rank = tuple(small_tables(max_n).T), ranks(measure_form, max_n)
-
-    def has_instances(clause: Clause) -> bool:
-        if isinstance(clause, Move):
-            first, second = _moves(clause, max_n)
-            return bool((~np.isnan(rank[first]) & ~np.isnan(rank[second])).any())
-        if isinstance(clause, Sign):
-            return all((~np.isnan(rank[_sign_of_k(cells) == s])).any() for s in clause.signs)
-        return all((~np.isnan(rank[selects(*cells)])).any() for selects in clause.selections)
-
-    return not all(map(has_instances, PROPERTIES[key].clauses))
+def _place(cells: Cells) -> tuple[int, ...]:
+    """Orders tables as ``small_tables`` does."""
+    return sum(cells), *(-cell for cell in cells)
 
 
-def _sign_of_k(cells: Cells) -> Floats:
-    return np.sign(variables(cells)["k"])
-
-
-def _wrong_sign(clause: Sign, cells: Cells, values: Floats) -> Mask:
-    of_k = _sign_of_k(cells)
-    return np.asarray(np.isin(of_k, clause.signs) & (np.abs(np.sign(values) - of_k) > 0))
-
-
-def _wrong_order(clause: Order | Move, first: Floats, second: Floats) -> Mask:
-    second = clause.second_sign * second
-    outcomes = {-1: first < second, 0: first == second, 1: first > second}
-    return np.asarray(np.any([outcomes[s] for s in outcomes if s not in clause.allowed], axis=0))
-
-
-def _breaches(clause: Clause, rank: Floats, max_n: int) -> Iterator[tuple[int, ...]]:
-    """The clause's smallest counterexample if it has one, as rows of ``small_tables``."""
-    cells = tuple(small_tables(max_n).T)
-    if isinstance(clause, Sign):
-        for row in np.flatnonzero(_wrong_sign(clause, cells, rank))[:1]:
-            yield (int(row),)
-    elif isinstance(clause, Move):
-        first, second = _moves(clause, max_n)
-        for pair in np.flatnonzero(_wrong_order(clause, rank[first], rank[second]))[:1]:
-            yield int(first[pair]), int(second[pair])
+@lru_cache(maxsize=8192)
+def search_clause(clause: Clause, measure_form: MeasureForm, max_n: int) -> ClauseSearch:
+    """Try every seed whose tables all have up to ``max_n`` cases, the smallest first."""
+    signs = partial(_exact_signs, clause, measure_form, max_n)
+    if clause.is_about_pairs:
+        seeds = _telling_pairs(clause, small_tables(max_n).T, ranks(measure_form, max_n), signs)
+        conditions: Sequence[Comparison] = [own for own in clause.conditions if len(own.primes) > 1]
     else:
-        upper, lower = (selects(*cells) & ~np.isnan(rank) for selects in clause.selections)
-        above, below = np.where(upper, rank, np.inf), np.where(lower, rank, -np.inf)
-        lowest, highest = np.minimum.accumulate(above), np.maximum.accumulate(below)
-        for last in np.flatnonzero(_wrong_order(clause, lowest, highest))[:1]:
-            if _wrong_order(clause, above[last], highest[last]):
-                yield int(last), int(np.argmax(_wrong_order(clause, above[last], below)))
-            else:
-                yield int(np.argmax(_wrong_order(clause, above, below[last]))), int(last)
+        seeds = _small_seeds(clause, max_n)
+        conditions = [own for own in clause.conditions if own.uses_measure]
+    differences = [signs(own, seeds) for own in (*conditions, clause.statement)]
+    applies = _meets(conditions, differences)
+    has_value = ~np.isnan(differences).any(axis=0)
+    wrong = applies & has_value & (differences[-1] != _OPEN)
+    wrong &= ~_meets([clause.statement], differences[-1:])
+    seed = _first_confirmed(clause, measure_form, seeds[:, wrong])
+    counts = int((applies & has_value).sum()), int((~has_value).sum())
+    return ClauseSearch(seed and clause.tables(seed), *counts)
+
+
+def _meets(comparisons: Sequence[Comparison], differences: Sequence[Floats]) -> Mask:
+    met = np.ones(len(differences[0]), dtype=bool)
+    for comparison, own in zip(comparisons, differences, strict=False):
+        met &= np.isin(np.sign(own), RELATIONS[comparison.relation]) & (own != _OPEN)
+    return met
+
+
+def _first_confirmed(clause: Clause, measure_form: MeasureForm, suspects: Ints) -> Cells:
+    seeds = map(tuple, suspects.T[:_EXACT_CHECKS].tolist())
+    return next((seed for seed in seeds if clause.is_broken_by(measure_form, seed)), ())
+
+
+@lru_cache(maxsize=256)
+def _small_seeds(clause: Clause, max_n: int) -> Ints:
+    """The seeds that meet the conditions on cells, which are the same for every measure."""
+    seeds = _covered(clause, small_tables(max_n).T, range(max_n - 1, 0, -1), max_n)
+    for condition in clause.conditions:
+        if not condition.uses_measure:
+            seeds = seeds[:, _meets([condition], [_column_signs(clause, None, condition, seeds)])]
+    sizes = np.sum(clause.tables(tuple(seeds)), axis=1).max(axis=0)
+    return seeds[:, np.argsort(sizes, kind="stable")]
+
+
+def _covered(clause: Clause, cells: Ints, values_of_t: Sequence[int], max_n: int) -> Ints:
+    """Seeds from these cells, for tables of the right kind that have at most ``max_n`` cases."""
+    if "t" in clause.letters:
+        t = np.tile(np.array(values_of_t, dtype=np.int64), cells.shape[1])
+        cells = np.vstack([cells.repeat(len(values_of_t), axis=1), t])
+    with np.errstate(all="ignore"):
+        seed = tuple(cells.astype(float))  # whole numbers could overflow unseen
+        is_small = np.sum(clause.tables(seed), axis=1).max(axis=0) <= max_n
+        return np.asarray(cells[:, clause.covers(seed) & is_small])
+
+
+def _telling_pairs(clause: Clause, cells: Ints, values: Floats, differences: Differences) -> Ints:
+    """A few pairs of these tables, among which one breaks the clause if any pair does.
+
+    If f > f′ or the like fails, it does so first on two tables that each set a record for f. If
+    f ≠ f′ fails, or another measure ranks differently, it shows on two neighbours in f's order.
+    """
+    twice = np.vstack([cells, cells])
+    usable = clause.covers(tuple(twice)) & ~np.isnan(values)
+    if clause.second_measure:
+        usable &= ~np.isnan(differences(clause.statement, twice))
+
+    def chosen(is_second: bool) -> Ints:
+        own = [condition for condition in clause.conditions if condition.primes <= {is_second}]
+        signs = [differences(condition, twice) for condition in own] or [values]
+        return np.flatnonzero(usable & _meets(own, signs)).astype(np.int64)
+
+    def records(rows: Ints) -> Ints:
+        so_far = (own.accumulate(values[rows]) for own in (np.minimum, np.maximum))
+        return rows[np.union1d(*(np.unique(own, return_index=True)[1] for own in so_far))]
+
+    first, second = chosen(False), chosen(True)
+    pairs = [np.reshape(np.meshgrid(records(first), records(second)), (2, -1))]
+    if len(second) and (clause.second_measure or clause.statement.relation == "≠"):
+        ordered = second[np.argsort(values[second], kind="stable")]
+        tied = np.searchsorted(values[ordered], values[first]).clip(max=len(second) - 1)
+        below = np.searchsorted(values[ordered], values[ordered[(tied - 1).clip(0)]])
+        pairs += [np.stack([first, ordered[places]]) for places in (tied, below)]
+    rows = np.concatenate(pairs, axis=1)
+    rows = rows[:, np.lexsort([rows.min(axis=0), rows.max(axis=0)])]
+    return np.vstack([cells[:, rows[0]], cells[:, rows[1]]])
+
+
+def _exact_signs(
+    clause: Clause, measure_form: MeasureForm, max_n: int, comparison: Comparison, seeds: Ints
+) -> Floats:
+    sides = (comparison.left, comparison.right)
+    bare = [side.operands[0] if side.symbol == "neg" else side for side in sides]
+    names = {side.symbol.rstrip("'") for side in bare}
+    if any(side.symbol not in _ORDINAL for side in bare) or names == {"f", "g"}:
+        return _column_signs(clause, measure_form, comparison, seeds)
+
+    def rank(of: MeasureForm, cells: Cells) -> Floats:
+        if of.measure.tree == Node("0"):
+            return np.zeros(len(cells[0]))
+        return ranks(of, max_n)[_rows(max_n)[cells]]
+
+    return np.sign(_float_differences(clause, measure_form, rank, comparison, seeds))
 
 
 @cache
-def _moves(clause: Move, max_n: int) -> Ints:
-    """The rows of ``small_tables`` before and after each move that stays among them, in order."""
+def _rows(max_n: int) -> Ints:
+    """Indexed by four cells, gives their table's row in ``small_tables``."""
     cells = tuple(small_tables(max_n).T)
-    row_of = np.full((max_n + 2,) * 4, -1, dtype=np.int32)
-    row_of[cells] = np.arange(len(cells[0]))
-    afters = []
-    for factor in _FACTORS if clause.scaled else (1,):
-        moved = clause.moved(cells, factor)
-        # A cell of −1, or one that is too large, lands on the last index, where no table is.
-        rows = row_of[tuple(np.minimum(moved, max_n + 1))]
-        afters.append(np.where(_covered(clause, (cells, moved)), rows, -1))
-    after = np.stack(afters, axis=1)
-    return np.stack([np.nonzero(after >= 0)[0], after[after >= 0]])
+    rows = np.zeros((max_n + 1,) * 4, dtype=np.int64)
+    rows[cells] = np.arange(len(cells[0]))
+    return rows
 
 
-def _covered(clause: Clause, tables: tuple[Cells, ...]) -> Mask:
-    fits = [
-        selects(*cells) & ~are_degenerate(dict(zip("abcd", cells, strict=True)))
-        for selects, cells in zip(clause.selections, tables, strict=True)
-    ]
-    return np.asarray(np.all(fits, axis=0))
+def _column_signs(
+    clause: Clause, measure_form: MeasureForm | None, comparison: Comparison, seeds: Ints
+) -> Floats:
+    def apply(symbol: str, operands: list[columns.Column]) -> columns.Column:
+        return columns.combine(exact.OPERATIONS[symbol], *operands)
+
+    def order(x: exact.Exact, y: exact.Exact) -> float:
+        if exact.is_undefined(x) or exact.is_undefined(y):
+            return np.nan
+        return _OPEN if (sign := exact.compare(x, y)) is None else sign
+
+    if not seeds.size:
+        return np.zeros(0)
+    sides = clause.sides(comparison, measure_form, tuple(seeds), MeasureForm.exact_values, apply)
+    orders = columns.combine(order, *sides)
+    return np.array(orders.values, dtype=float)[orders.codes]
+
+
+def _float_differences(
+    clause: Clause,
+    measure_form: MeasureForm,
+    value_on: Callable[[MeasureForm, Cells], Floats],
+    comparison: Comparison,
+    seeds: Ints,
+) -> Floats:
+    """left − right, scaled to lie between −1 and 1."""
+
+    def apply(symbol: str, operands: list[Floats]) -> Floats:
+        named = {f"x{place}": operand for place, operand in enumerate(operands)}
+        return floating.evaluate(Node(symbol, tuple(map(Node, named))), named | {"n": operands[0]})
+
+    left, right = clause.sides(comparison, measure_form, tuple(seeds), value_on, apply)
+    with np.errstate(all="ignore"):
+        difference = np.where(left == right, 0.0, left - right)
+        scaled = difference / (1 + np.abs(left) + np.abs(right))
+    return np.where(np.isinf(difference), np.sign(difference), scaled)
 
 
 @cache
 def large_tables() -> Ints:
     """A grid of very unequal cells, seeded random tables, and tables at and near independence."""
-    random = np.random.default_rng(0)
+    random = Random(0)  # NumPy's generators are a download of their own in a browser
+
+    def uniform(*shape: int) -> Floats:
+        return np.reshape([random.random() for _ in range(np.prod(shape))], shape)
+
     grid = np.array(list(product((0, 1, 2, 5, 20, 100, 1000, 30_000, LARGEST_CELL), repeat=4)))
-    sizes = LARGEST_CELL ** random.random((10_000, 1))
-    scattered = np.rint(sizes ** random.random((10_000, 4))) * (random.random((10_000, 4)) > 0.1)
-    premise, absent, conclusion, other = np.floor(999 ** random.random((4, 1000)))
+    sizes = LARGEST_CELL ** uniform(10_000, 1)
+    scattered = np.rint(sizes ** uniform(10_000, 4)) * (uniform(10_000, 4) > 0.1)
+    premise, absent, conclusion, other = np.floor(999 ** uniform(4, 1000))
     independent = np.stack(
         [premise * conclusion, absent * conclusion, premise * other, absent * other], axis=1
     )
-    near = independent + random.integers(0, 2, independent.shape)
+    near = independent + np.rint(uniform(*independent.shape))
     cells = np.concatenate([grid, scattered, independent, near]).astype(np.int64)
     cells = np.unique(cells[~are_degenerate(dict(zip("abcd", cells.T, strict=True)))], axis=0)
     return np.asarray(cells[np.argsort(cells.sum(axis=1), kind="stable")])
 
 
-def search_large(key: str, measure_form: MeasureForm) -> tuple[Table, ...]:
-    """Floats pick the suspects, and exact arithmetic decides."""
-    for clause in PROPERTIES[key].clauses:
-        for seed in _suspects(clause, measure_form)[:_EXACT_CHECKS].tolist():
-            if breaks(clause, measure_form, clause.tables(tuple(seed))):
-                return smaller_counterexample(clause, measure_form, tuple(seed))
+def search_large(clauses: Sequence[Clause], measure_form: MeasureForm) -> tuple[Table, ...]:
+    """Floats pick the suspects, the clearest breach first, and exact arithmetic decides."""
+    cells = large_tables().T
+    for clause in clauses:
+        gaps = partial(_float_differences, clause, measure_form, MeasureForm.extended_values)
+        if clause.is_about_pairs:
+            seeds = _telling_pairs(clause, cells, measure_form.extended_values(tuple(cells)), gaps)
+        else:
+            seeds = _covered(clause, cells, (1, 2, 10), MAX_CELL)
+        differences = [gaps(own, seeds) for own in clause.comparisons]
+        wrong = _meets(clause.conditions, differences) & ~np.isnan(differences[-1])
+        wrong &= ~_meets([clause.statement], differences[-1:])
+        order = np.argsort(-np.abs(differences[-1][wrong]), kind="stable")
+        if seed := _first_confirmed(clause, measure_form, seeds[:, wrong][:, order]):
+            return smaller_counterexample(clause, measure_form, seed)
     return ()
-
-
-def _suspects(clause: Clause, measure_form: MeasureForm) -> Ints:
-    """Seeds that break the clause in floats, the plainest breach first."""
-    seeds = large_tables()
-    if isinstance(clause, Order):
-        values = measure_form.extended_values(tuple(seeds.T))
-        order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-        upper, lower = (seeds[order][s(*seeds[order].T)] for s in clause.selections)
-        pairs = product(upper[:6], lower[::-1][:6])
-        return np.array([np.concatenate(pair) for pair in pairs], dtype=np.int64)
-    if isinstance(clause, Sign):
-        values = measure_form.extended_values(tuple(seeds.T))
-        wrong, size = _wrong_sign(clause, tuple(seeds.T), values), np.abs(values)
-    else:
-        if clause.scaled:
-            seeds = np.column_stack([seeds, np.resize((2, 3, 10), len(seeds))])
-        tables = clause.tables(tuple(seeds.T))
-        first, second = map(measure_form.extended_values, tables)
-        wrong = _covered(clause, tables) & _wrong_order(clause, first, second)
-        with np.errstate(all="ignore"):
-            size = np.abs(first - clause.second_sign * second) / (1 + np.abs(first))
-    return seeds[wrong][np.argsort(-np.nan_to_num(size[wrong], nan=np.inf), kind="stable")]
 
 
 def smaller_counterexample(
@@ -216,6 +297,6 @@ def smaller_counterexample(
         before = seed
         for lower, chosen in product(lowerings, places):
             tried = tuple(lower(count) if i in chosen else count for i, count in enumerate(seed))
-            if tried != seed and breaks(clause, measure_form, clause.tables(tried)):
+            if tried != seed and clause.is_broken_by(measure_form, tried):
                 seed = tried
     return tuple(map(table_of, clause.tables(seed)))

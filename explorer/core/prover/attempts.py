@@ -12,19 +12,11 @@ from functools import partial
 from itertools import count, product
 from typing import NamedTuple
 
+from explorer.core.formulas.exact import is_degenerate
 from explorer.core.formulas.parser import Node
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.properties.definitions import (
-    PROPERTIES,
-    Cells,
-    Clause,
-    Move,
-    Order,
-    Sign,
-    breaks,
-    covers,
-    relates,
-)
+from explorer.core.properties.clauses import RELATIONS, Cells, Clause, Comparison
+from explorer.core.properties.definitions import Property
 from explorer.core.properties.search import smaller_counterexample
 from explorer.core.prover.polynomials import (
     FACTOR,
@@ -38,7 +30,7 @@ from explorer.core.prover.polynomials import (
 )
 from explorer.core.prover.signs import Branch, Workspace
 from explorer.core.prover.solver import Answer, Solver
-from explorer.core.prover.symbolic import Arithmetic, Ratio, constant
+from explorer.core.prover.symbolic import Arithmetic, Ratio, Value, constant
 from explorer.core.tables.table import MAX_CELL, Table, cells_of
 
 _FIRST_TRY_WORK = 250_000
@@ -51,53 +43,91 @@ class Attempt(NamedTuple):
 
     counterexample: tuple[Table, ...] = ()
     obstacle: str = ""  # finishes the sentence "There is no proof, because …"
+    needs_whole_counts: bool = False  # whether fractional counts would break what was proved
 
 
-def attempt_proof(key: str, measure_form: MeasureForm, seconds: float) -> Attempt:
-    tree, obstacle = measure_form.measure.tree, ""
+class Instance(NamedTuple):
+    """A clause about a measure, on a seed of polynomials."""
+
+    clause: Clause
+    measure_form: MeasureForm
+    seed: Cells
+    open_parameters: Mapping[str, Ratio] = {}
+
+    def sides(self, branch: Branch, comparison: Comparison) -> tuple[Value, Value]:
+        arithmetic = Arithmetic(branch, self.open_parameters)
+
+        def value_on(of: MeasureForm, cells: Cells) -> Value:
+            tree = of.measure.tree
+            if of is self.measure_form and self.open_parameters:
+                tree = of.measure.expanded({name: Node(name) for name in self.open_parameters})
+            return arithmetic.value(tree, of.form, cells)
+
+        return self.clause.sides(
+            comparison, self.measure_form, self.seed, value_on, arithmetic.apply
+        )
+
+    def holds(self, branch: Branch, comparison: Comparison) -> bool | None:
+        order = Arithmetic(branch, {}).compare(*self.sides(branch, comparison))
+        return None if order is None else order in RELATIONS[comparison.relation]
+
+    def applies(self, branch: Branch) -> bool:
+        """Whether on this branch the tables are of the right kind and meet the conditions."""
+        for cells in self.clause.tables(self.seed):
+            signs = [branch.sign(cell) for cell in cells]
+            if min(signs) < (0 if self.clause.empty_cells else 1) or is_degenerate(signs):
+                return False
+        return all(self.holds(branch, condition) for condition in self.clause.conditions)
+
+    def is_broken(self, branch: Branch) -> bool:
+        """As `Clause.is_broken_by` is for numbers."""
+        return self.applies(branch) and self.holds(branch, self.clause.statement) is False
+
+
+def attempt_proof(clauses: Iterable[Clause], measure_form: MeasureForm, seconds: float) -> Attempt:
+    obstacle, needs_whole_counts = "", False
     try:
-        solver = Solver(seconds)
-        workspace = Workspace(solver)
-        for clause, names in _patterns(key):
-            broken = _breaking(clause, _unknown_tables(clause, names), tree, measure_form.form, {})
-            for branch, answer in _possible(workspace, broken):
-                seed = _confirmed(clause, measure_form, names, answer)
-                if not seed and branch.guesses_logarithms:
-                    raise Unprovable("its logarithms are beyond the solver")
-                if not seed:
-                    answer = solver.solve(branch.conditions, _WHOLE_WORK, whole=True)
+        workspace = Workspace(Solver(seconds))
+        for clause in clauses:
+            for names, unknown in unknown_seeds(clause):
+                is_broken = Instance(clause, measure_form, unknown).is_broken
+                for branch, answer in _possible(workspace, is_broken):
                     seed = _confirmed(clause, measure_form, names, answer)
-                if seed:
-                    return Attempt(smaller_counterexample(clause, measure_form, seed))
-                if answer != "impossible":
-                    obstacle = (
-                        "it fails for some fractional counts, though no whole ones were found"
-                    )
+                    if not seed and branch.guessed:
+                        raise Unprovable(f"its {branch.guessed} are beyond the solver")
+                    if not seed:
+                        answer = workspace.solver.solve(branch.conditions, _WHOLE_WORK, whole=True)
+                        seed = _confirmed(clause, measure_form, names, answer)
+                    if seed:
+                        return Attempt(smaller_counterexample(clause, measure_form, seed))
+                    needs_whole_counts = True
+                    if answer != "impossible":
+                        obstacle = (
+                            "it fails for some fractional counts, though no whole ones were found"
+                        )
     except Unprovable as error:
         obstacle = obstacle or str(error)
-    return Attempt(obstacle=obstacle)
+    return Attempt((), obstacle, needs_whole_counts)
 
 
 def holds_between(
-    key: str,
+    claimed: Property,
     measure_form: MeasureForm,
     parameter: str,
     ends: tuple[Fraction, Fraction],
     seconds: float,
 ) -> bool:
     """Whether the property is proved for every value of the parameter strictly between the ends."""
-    tree, leaves = _opened(measure_form, parameter, ends)
-    return _never(
-        (
-            _breaking(clause, _unknown_tables(clause, names), tree, measure_form.form, leaves)
-            for clause, names in _patterns(key)
-        ),
-        seconds,
+    breaches = (
+        Instance(clause, measure_form, seed, _left_open(parameter, ends)).is_broken
+        for clause in claimed.clauses
+        for _, seed in unknown_seeds(clause)
     )
+    return _never(breaches, seconds)
 
 
 def fails_between(
-    key: str,
+    claimed: Property,
     measure_form: MeasureForm,
     parameter: str,
     ends: tuple[Fraction, Fraction],
@@ -105,28 +135,23 @@ def fails_between(
     seconds: float,
 ) -> bool:
     """Whether this counterexample is one for every value strictly between the ends."""
-    tree, leaves = _opened(measure_form, parameter, ends)
-    counts = [cells_of(table) for table in counterexample]
-    tables = tuple(tuple(ONE * cell for cell in cells) for cells in counts)
 
-    def is_kept(clause: Clause, branch: Branch) -> bool:
-        return not _breaking(clause, tables, tree, measure_form.form, leaves)(branch)
+    def is_kept(clause: Clause, counts: Cells, branch: Branch) -> bool:
+        seed = tuple(ONE * int(count) for count in counts)
+        instance = Instance(clause, measure_form, seed, _left_open(parameter, ends))
+        return not instance.is_broken(branch)
 
     return any(
-        _never([partial(is_kept, clause)], seconds)
-        for clause in PROPERTIES[key].clauses
-        if relates(clause, counts)
+        _never([partial(is_kept, clause, counts)], seconds)
+        for clause in claimed.clauses
+        for counts in clause.seeds_of([cells_of(table) for table in counterexample])
     )
 
 
-def _opened(
-    measure_form: MeasureForm, parameter: str, ends: tuple[Fraction, Fraction]
-) -> tuple[Node, dict[str, Ratio]]:
-    """The tree with the parameter as (low + high·u)/(1 + u), which is between them for u > 0."""
+def _left_open(parameter: str, ends: tuple[Fraction, Fraction]) -> dict[str, Ratio]:
+    """The parameter as (low + high·u)/(1 + u), which takes every value between them for u > 0."""
     low, high = (constant(end).top for end in ends)
-    variable = VARIABLE[PARAMETER]
-    tree = measure_form.measure.expanded({parameter: Node(parameter)})
-    return tree, {parameter: Ratio(low + high * variable, 1 + variable)}
+    return {parameter: Ratio(low + high * VARIABLE[PARAMETER], 1 + VARIABLE[PARAMETER])}
 
 
 def _never(conditions: Iterable[Callable[[Branch], bool]], seconds: float) -> bool:
@@ -138,37 +163,18 @@ def _never(conditions: Iterable[Callable[[Branch], bool]], seconds: float) -> bo
         return False
 
 
-def _patterns(key: str) -> Iterator[tuple[Clause, tuple[str, ...]]]:
-    """Each clause with each seed that it covers, as names of variables; "" is an empty cell."""
-    for clause in PROPERTIES[key].clauses:
-        cells = FIRST + SECOND if isinstance(clause, Order) else FIRST
-        factor = (FACTOR,) if isinstance(clause, Move) and clause.scaled else ()
-        for chosen in product(*(("", name) for name in cells)):
-            names = chosen + factor
-            if covers(clause, clause.tables(tuple(int(bool(name)) for name in names))):
-                yield clause, names
+def unknown_seeds(clause: Clause) -> Iterator[tuple[tuple[str, ...], Cells]]:
+    """Seeds of polynomials that together cover all counts, each with its variables' names.
 
-
-def _unknown_tables(clause: Clause, names: tuple[str, ...]) -> tuple[Cells, ...]:
-    return clause.tables(tuple(VARIABLE[name] if name else ZERO for name in names))
-
-
-def _breaking(
-    clause: Clause, tables: tuple[Cells, ...], tree: Node, form: str, leaves: Mapping[str, Ratio]
-) -> Callable[[Branch], bool]:
-    """A test of whether the tables break the clause on a branch, as `breaks` is for numbers."""
-
-    def is_broken(branch: Branch) -> bool:
-        arithmetic = Arithmetic(branch, leaves)
-        if isinstance(clause, Sign):
-            of_k = arithmetic.sign_of_k(tables[0])
-            if of_k not in clause.signs:
-                return False
-            return arithmetic.sign(arithmetic.value(tree, form, tables[0])) not in (None, of_k)
-        first, second = (arithmetic.value(tree, form, cells) for cells in tables)
-        return arithmetic.compare(first, second, clause.second_sign) not in (None, *clause.allowed)
-
-    return is_broken
+    A cell is either its least count, and its name is "", or that count plus a variable above 0.
+    """
+    cells = FIRST + SECOND if clause.is_about_pairs else FIRST
+    for chosen in product(*(("", name) for name in cells)):
+        names = (*chosen, FACTOR) if "t" in clause.letters else chosen
+        places = zip(clause.least_counts, names, strict=True)
+        seed = tuple(least + (VARIABLE[name] if name else ZERO) for least, name in places)
+        if not (is_degenerate(seed) or (clause.is_about_pairs and is_degenerate(seed[4:]))):
+            yield names, seed
 
 
 def _possible(
@@ -195,12 +201,16 @@ def _confirmed(
     if not isinstance(answer, dict):
         return ()
     cells = [answer.get(name, Fraction(1)) if name else 0 for name in names if name != FACTOR]
-    factor = (max(2, round(answer.get(FACTOR, 2))),) if FACTOR in names else ()
+    factors: list[tuple[int, ...]] = [()]
+    if FACTOR in names:
+        factors = [(own(answer.get(FACTOR, 2)),) for own in (math.ceil, math.floor)]
     smallest = min((cell for cell in cells if cell), default=1)
     common = math.lcm(*(cell.denominator for cell in cells))
-    for scale in 1, *(scale / Fraction(smallest) for scale in _SCALES), common:
-        seed = (*(round(cell * scale) for cell in cells), *factor)
-        tables = clause.tables(seed)
-        if max(map(max, tables)) <= MAX_CELL and breaks(clause, measure_form, tables):
+    scales = 1, *(scale / Fraction(smallest) for scale in _SCALES), common
+    for scale, factor in product(scales, factors):
+        places = zip(clause.least_counts, cells, strict=False)
+        seed = (*(least + round(cell * scale) for least, cell in places), *factor)
+        is_allowed = max(map(max, clause.tables(seed))) <= MAX_CELL
+        if is_allowed and clause.is_broken_by(measure_form, seed):
             return seed
     return ()

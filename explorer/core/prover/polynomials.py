@@ -9,7 +9,7 @@ Polynomial: TypeAlias = fmpq_mpoly
 
 FIRST, SECOND = ("a", "b", "c", "d"), ("e", "f", "g", "h")  # an empty cell is the constant 0
 FACTOR, PARAMETER = "t", "u"
-AUXILIARY = tuple(f"x{index}" for index in range(24))  # for roots and logarithms
+AUXILIARY = tuple(f"x{index}" for index in range(24))  # for roots, logarithms and exponentials
 NAMES = (*FIRST, *SECOND, FACTOR, PARAMETER, *AUXILIARY)
 _RING = fmpq_mpoly_ctx.get(NAMES, "lex")
 VARIABLE = dict(zip(NAMES, _RING.gens(), strict=True))

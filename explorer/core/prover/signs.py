@@ -55,6 +55,18 @@ class _Logarithm:
     bottom: Polynomial
 
 
+@dataclass(frozen=True)
+class _Exponential:
+    """exp(top/bottom) − 1, where both are above 0."""
+
+    top: Polynomial
+    bottom: Polynomial
+
+
+_Meaning: TypeAlias = _Root | _Logarithm | _Exponential
+_PLURALS = {_Logarithm: "logarithms", _Exponential: "exponentials"}
+
+
 @dataclass
 class Workspace:
     """The solver and the factorizations that all branches of one proof share."""
@@ -87,14 +99,14 @@ class Branch:
         self, workspace: Workspace, choices: tuple[int, ...], waiting: list[tuple[int, ...]]
     ) -> None:
         self.conditions: list[Condition] = []
-        self.guesses_logarithms = False  # whether it assumes signs that the solver is not told
+        self.guessed = ""  # "logarithms" or "exponentials", if the solver cannot check their signs
         self._workspace = workspace
         self._choices = choices
         self._waiting = waiting
         self._chosen = 0
         self._signs: dict[str, int] = {}
         self._chains: list[_Chain] = []
-        self._meanings: dict[str, _Root | _Logarithm] = {}
+        self._meanings: dict[str, _Meaning] = {}
 
     def sign(self, polynomial: Polynomial) -> int:
         if (plain := plain_sign(polynomial)) is not None:
@@ -134,7 +146,11 @@ class Branch:
         """A variable for the natural logarithm of a ratio that is above 1."""
         return self._variable_for(_Logarithm(top, bottom))
 
-    def _variable_for(self, meaning: _Root | _Logarithm) -> Polynomial:
+    def exponential(self, top: Polynomial, bottom: Polynomial) -> Polynomial:
+        """A variable for exp(top/bottom) − 1, where both are above 0."""
+        return self._variable_for(_Exponential(top, bottom))
+
+    def _variable_for(self, meaning: _Meaning) -> Polynomial:
         for name in AUXILIARY:
             if self._meanings.setdefault(name, meaning) == meaning:
                 return VARIABLE[name]
@@ -149,6 +165,8 @@ class Branch:
             return self._sign_by_squaring(factor, last, meaning.radicand)
         if isinstance(meaning, _Logarithm):
             return self._sign_of_logarithms(factor)
+        if isinstance(meaning, _Exponential):
+            return self._sign_of_exponentials(factor, last, meaning)
         return self._sign_given_assumptions(factor)
 
     def _sign_given_assumptions(self, factor: Polynomial) -> int:
@@ -197,13 +215,22 @@ class Branch:
             meaning = self._meanings.get(name)
             is_whole = weight.is_constant() and weight.leading_coefficient().q == 1
             if has_constant or not is_whole or not isinstance(meaning, _Logarithm):
-                self.guesses_logarithms = True
+                self.guessed = _PLURALS[_Logarithm]
                 return self._assume(factor)
             times = int(weight.leading_coefficient().p)
             top, bottom = (meaning.top, meaning.bottom)[:: 1 if times > 0 else -1]
             above = product(above, power(top, abs(times)))
             below = product(below, power(bottom, abs(times)))
         return self.sign(above - below)
+
+    def _sign_of_exponentials(self, factor: Polynomial, name: str, second: _Exponential) -> int:
+        """Two exponentials are in the order of their exponents. Any other sign is left open."""
+        other = variables_in(factor)[0]
+        first = self._meanings.get(other)
+        if isinstance(first, _Exponential) and factor == VARIABLE[other] - VARIABLE[name]:
+            return self.sign(product(first.top, second.bottom) - product(second.top, first.bottom))
+        self.guessed = _PLURALS[_Exponential]
+        return self._assume(factor)
 
     def _assume(self, factor: Polynomial) -> int:
         text = str(factor)
@@ -235,4 +262,4 @@ class Branch:
             if isinstance(meaning, _Root):
                 self._tell_solver(VARIABLE[name] ** meaning.degree - meaning.radicand, 0)
             else:
-                self.guesses_logarithms = True
+                self.guessed = _PLURALS[type(meaning)]

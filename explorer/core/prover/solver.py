@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeAlias
 import z3
 
 from explorer.core.prover.polynomials import (
+    FACTOR,
     FIRST,
     NAMES,
     SECOND,
@@ -142,7 +143,7 @@ def _checked(solver: Any, processor_seconds: float) -> tuple[Any, int]:
 def _script(conditions: Collection[Condition], whole: bool) -> str:
     """The conditions in SMT-LIB, with the bounds that hold for cells that are not empty."""
     used = {name for term, _ in conditions for name in term.variables}
-    bounds = dict.fromkeys(sorted(used), "(> {} 0)")
+    bounds = {name: "(>= {} 1)" if name == FACTOR else "(> {} 0)" for name in sorted(used)}
     for table in FIRST, SECOND:
         cells = [name for name in table if name in used]
         if whole or any(table in term.changes_with_scale for term, _ in conditions):
@@ -152,7 +153,7 @@ def _script(conditions: Collection[Condition], whole: bool) -> str:
             bounds |= dict.fromkeys(cells[:1], "(= {} 1)")
     lines = []
     for name, bound in bounds.items():
-        sort = "Int" if whole and name in FIRST + SECOND else "Real"
+        sort = "Int" if whole and name in (*FIRST, *SECOND, FACTOR) else "Real"
         lines.append(f"(declare-const {name} {sort}) (assert {bound.format(name)})")
     lines += [f"(assert ({_RELATIONS[sign]} {term.text} 0))" for term, sign in conditions]
     return "\n".join(lines)

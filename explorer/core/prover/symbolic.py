@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from explorer.core.formulas import exact
 from explorer.core.formulas.parser import Node
 from explorer.core.measures.normalization import NORMALIZATIONS, RAW
-from explorer.core.properties.definitions import Cells
+from explorer.core.properties.clauses import Cells
 from explorer.core.prover.polynomials import ONE, ZERO, Polynomial, Unprovable, power, product
 from explorer.core.prover.signs import Branch
 
@@ -46,8 +46,7 @@ class Arithmetic:
             return self._branch.sign(x.top)
         return exact.compare(x, exact.ZERO)
 
-    def compare(self, x: Value, y: Value, y_sign: int = 1) -> int | None:
-        y = y if y_sign > 0 else _negated(y)
+    def compare(self, x: Value, y: Value) -> int | None:
         if isinstance(x, float) and x == y:
             return 0
         if isinstance(x, Ratio) and isinstance(y, Ratio):
@@ -89,11 +88,11 @@ class Arithmetic:
                     return value(down if self.sign_of_k(cells) < 0 else up)
                 case "if_zero", (test, then, otherwise):
                     return value(then if self.sign(value(test)) == 0 else otherwise)
-            return self._apply(node.symbol, [value(operand) for operand in node.operands])
+            return self.apply(node.symbol, [value(operand) for operand in node.operands])
 
         return value(tree)
 
-    def _apply(self, symbol: str, operands: list[Value]) -> Value:
+    def apply(self, symbol: str, operands: list[Value]) -> Value:
         match symbol, operands:
             case "+", [x, y]:
                 return self._add(x, y)
@@ -111,6 +110,13 @@ class Arithmetic:
                 return self._absolute(x)
             case "sqrt", [x]:
                 return _NAN if x == -_INFINITY else self._power(x, constant(Fraction(1, 2)))
+            case "sign", [x]:
+                return _NAN if (sign := self.sign(x)) is None else Ratio(sign * ONE)
+            case "exp", [x]:
+                return self._exponential(x)
+            case "tanh", [x]:
+                below = self._add(self._exponential(self._add(x, x)), Ratio(ONE))
+                return self._add(Ratio(ONE), self._divide(Ratio(-2 * ONE), below))
             case "log", [x]:
                 return self._logarithm(x)
             case "log2" | "log10", [x]:
@@ -177,6 +183,13 @@ class Arithmetic:
             if rest:
                 result = product(result, power(self._branch.root(size, degree), rest))
         return result
+
+    def _exponential(self, x: Value) -> Value:
+        if isinstance(x, float):
+            return Ratio(ZERO) if x < 0 else x
+        sign = self._branch.sign(x.top)
+        above_1 = 1 + self._branch.exponential(sign * x.top, x.bottom) if sign else ONE
+        return Ratio(above_1) if sign > 0 else Ratio(ONE, above_1)
 
     def _logarithm(self, x: Value) -> Value:
         sign = self.sign(x)

@@ -3,79 +3,116 @@
 import importlib
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from explorer.core import progress
-from explorer.core.errors import require_choice, require_number
+from explorer.core.errors import require_number
 from explorer.core.formulas.catalogue import MEASURES
 from explorer.core.formulas.definition import Measure
+from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import MeasureForm, find_measure_form
-from explorer.core.measures.ranking import SEARCH_N, ranks
-from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.measures.ranking import SEARCH_N, ranks, small_tables
+from explorer.core.properties.clauses import Clause
+from explorer.core.properties.definitions import BUILT_IN, PROPERTIES, Property, find_property
+from explorer.core.properties.grammar import parse_claim
 from explorer.core.properties.search import (
     LARGEST_CELL,
-    is_vacuous,
     large_tables,
+    search_clause,
     search_large,
     search_small,
 )
 from explorer.core.tables.table import Table, table_of
+from explorer.core.verdicts.smtlib import smtlib_script
 
 Status: TypeAlias = Literal["proved", "refuted", "searched", "undefined"]
+Named = TypeVar("Named", bound=str | Property)  # a property, its key or its text
 
 TIME_LIMIT = 5.0  # the budget for the proof of one property, in an idle machine's seconds
 STORE = Path(__file__).with_name("verdicts.json")
 _NO_SOLVER = "the solver is not installed: it needs z3-solver 5 or later, and python-flint"
+# A clause needs values on this share of its small tables. Those with ad = bc are about 5% of all.
+_LEAST_SHARE = 0.2
+
+
+class ProofLine(NamedTuple):
+    text: str
+    latex: str
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What `prove` found.
+    """What `prove` or `equivalent` found.
 
     Attributes
     ----------
     status : {"proved", "refuted", "searched", "undefined"}
     counterexample : tuple of Table
-        One or two tables of whole counts if refuted, else empty.
+        If refuted, tables of whole counts: (a, b, c, d), then the others that the claim names.
     reason : str
         In words: how far the search went and why there is no proof, or why there is no verdict.
     max_n : int
         Every table up to this size was tried.
+    smtlib : str or None
+        An SMT-LIB script that asks any solver for a counterexample: unsat proves the claim, and
+        sat refutes it. None if the formulas need logarithms or exponentials.
+    proof : tuple
+        If each difference that the claim speaks of factors into terms of one sign, those lines,
+        each with ``text`` and ``latex``. Else empty.
     """
 
     status: Status
     counterexample: tuple[Table, ...] = ()
     reason: str = ""
     max_n: int = SEARCH_N
+    subject: tuple[Property, MeasureForm] | None = field(default=None, repr=False, compare=False)
+    needs_whole_counts: bool = field(default=False, repr=False, compare=False)
+
+    @lazy
+    def smtlib(self) -> str | None:
+        # Real cells are easier for a solver, but unless they gave the verdict they could mislead.
+        whole = self.needs_whole_counts or self.status in ("searched", "undefined")
+        return smtlib_script(*self.subject, whole, self.counterexample) if self.subject else None
+
+    @lazy
+    def proof(self) -> tuple[ProofLine, ...]:
+        if self.status != "proved" or not self.subject or not (prover := load_prover("factoring")):
+            return ()
+        lines = prover.factored_lines(*self.subject)
+        return tuple(ProofLine(line, parse_claim(line).latex) for line in lines)
 
 
 def prove(
-    name: str,
+    name: str | Property,
     measure: str | Measure,
     normalization: str | None = None,
     *,
     time_limit: float = TIME_LIMIT,
+    empty_cells: bool = True,
 ) -> Verdict:
     """Decide whether a measure has a property on all tables without an empty row or column.
 
     Parameters
     ----------
-    name : str
+    name : str or Property
         "confirmation", "ex1", "weak_ex1", "l", "weak_l", "monotonicity", "evidence_symmetry",
         "hypothesis_symmetry", "inversion_symmetry", "evidence_hypothesis_symmetry", "p1", "p2",
-        "p3", "scaling_invariance" or "null_invariance".
+        "p3", "scaling_invariance", "null_invariance", or a `claim`. A symmetry under one sign of k
+        ends in "_confirming" or "_disconfirming".
     measure : str or Measure
         A key of the catalogue, one of `measures`, or a `formula`.
     normalization : {"nicod", "bayesian", "likelihoodist", "crupi"}, optional
     time_limit : float, default 5
         The budget for the proof: the work that an idle machine does in about so many seconds. The
         verdict does not depend on how fast or busy the machine is.
+    empty_cells : bool, default True
+        If False, the verdict speaks only of tables without an empty cell.
 
     Returns
     -------
@@ -98,14 +135,20 @@ def prove(
     >>> check("ex1", mix).holds, prove("ex1", mix).status
     (True, 'refuted')
     """
-    require_choice("name", name, PROPERTIES)
-    rule = "a number of seconds above 0, and at most 86,400"
-    seconds = require_number("time_limit", time_limit, rule, lambda x: 0 < x <= 86_400)
+    claimed, seconds = find_property(name, empty_cells), checked_time_limit(time_limit)
     measure_form = find_measure_form(measure, normalization)
-    return stored_verdict(name, measure_form) or derive_verdict(name, measure_form, seconds)
+    return stored_verdict(claimed, measure_form) or derive_verdict(claimed, measure_form, seconds)
 
 
-def prove_all(measure_form: MeasureForm, keys: Collection[str] = PROPERTIES) -> dict[str, Verdict]:
+def checked_time_limit(time_limit: float) -> float:
+    rule = "a number of seconds above 0, and at most 86,400"
+    return require_number("time_limit", time_limit, rule, lambda x: 0 < x <= 86_400)
+
+
+def prove_all(
+    measure_form: MeasureForm,
+    keys: Collection[Named] = PROPERTIES,  # type: ignore[assignment]
+) -> dict[Named, Verdict]:
     verdicts = {}
     for key in keys:
         verdicts[key] = stored_verdict(key, measure_form) or derive_verdict(key, measure_form)
@@ -113,72 +156,131 @@ def prove_all(measure_form: MeasureForm, keys: Collection[str] = PROPERTIES) -> 
     return verdicts
 
 
-def quick_verdict(key: str, measure_form: MeasureForm, max_n: int = SEARCH_N) -> Verdict:
+def quick_verdict(
+    named: str | Property, measure_form: MeasureForm, max_n: int = SEARCH_N
+) -> Verdict:
     """The stored verdict, or else that of a search of small tables. It needs no solver."""
-    return stored_verdict(key, measure_form) or _from_small_tables(key, measure_form, max_n)
+    claimed = find_property(named)
+    return stored_verdict(claimed, measure_form) or _from_small_tables(claimed, measure_form, max_n)
 
 
-def derive_verdict(key: str, measure_form: MeasureForm, seconds: float = TIME_LIMIT) -> Verdict:
+def derive_verdict(
+    named: str | Property, measure_form: MeasureForm, seconds: float = TIME_LIMIT
+) -> Verdict:
     """Search and prove, without reading the stored verdicts."""
-    verdict = _from_small_tables(key, measure_form, SEARCH_N)
+    claimed = find_property(named)
+    verdict = _from_small_tables(claimed, measure_form, SEARCH_N)
     if verdict.status != "searched":
         return verdict
-    counterexample, obstacle = (), _NO_SOLVER
+    clauses = claimed.clauses
+    counterexample, obstacle, whole = (), _NO_SOLVER, False
     if prover := load_prover():
-        counterexample, obstacle = prover.attempt_proof(key, measure_form, seconds)
-    if not (counterexample or obstacle):
-        return Verdict("proved", reason=_proved_for(measure_form))
-    if counterexample := counterexample or search_large(key, measure_form):
-        return _refuted(key, counterexample, SEARCH_N)
-    return Verdict(
-        "searched",
-        reason=f"No counterexample was found among all tables up to n = {SEARCH_N}, or among "
-        f"{len(large_tables()):,} large and skewed ones with cells up to {LARGEST_CELL:,}. "
+        counterexample, obstacle, whole = prover.attempt_proof(clauses, measure_form, seconds)
+    if counterexample := counterexample or (obstacle and search_large(clauses, measure_form)):
+        return _refuted(claimed, measure_form, counterexample, SEARCH_N)
+    for clause in clauses:
+        if not _speaks_of_tables(clause, measure_form, seconds):
+            reason = f"No {_tables(claimed)} with values were found{clause.where}."
+            return replace(verdict, status="undefined", reason=reason)
+    if not obstacle:
+        reason = _proved_for(claimed, measure_form)
+        return replace(verdict, status="proved", reason=reason, needs_whole_counts=whole)
+    return replace(
+        verdict,
+        reason=f"No counterexample was found among all {_tables(claimed)} up to n = {SEARCH_N}, or "
+        f"among {len(large_tables()):,} large and skewed ones with cells up to {LARGEST_CELL:,}. "
         f"There is no proof, because {obstacle}.",
     )
 
 
-def load_prover() -> ModuleType | None:
-    """The prover, or None where its compiled libraries are not installed. Loading them is slow."""
+def _speaks_of_tables(clause: Clause, measure_form: MeasureForm, seconds: float) -> bool:
+    """Whether some tables meet the conditions of a clause that has no known counterexample."""
+    if search_clause(clause, measure_form, SEARCH_N).cases:
+        return True
+    opposite, prover = [clause.opposite], load_prover()
+    return bool(
+        search_large(opposite, measure_form)
+        or (prover and prover.attempt_proof(opposite, measure_form, seconds).counterexample)
+    )
+
+
+def load_prover(module: str = "attempts") -> ModuleType | None:
+    """A module of the prover, or None where its compiled libraries are not installed."""
     try:
-        return importlib.import_module("explorer.core.prover.attempts")
+        return importlib.import_module(f"explorer.core.prover.{module}")
     except ImportError:
         return None
 
 
-def _from_small_tables(key: str, measure_form: MeasureForm, max_n: int) -> Verdict:
-    if counterexample := search_small(key, measure_form, max_n).counterexample:
-        return _refuted(key, counterexample, max_n)
-    searched = f"tables up to n = {max_n}"
-    if np.isnan(ranks(measure_form, max_n)).mean() > 0.5:
+def _from_small_tables(claimed: Property, measure_form: MeasureForm, max_n: int) -> Verdict:
+    if counterexample := search_small(claimed, measure_form, max_n).counterexample:
+        return _refuted(claimed, measure_form, counterexample, max_n)
+    subject, searched = (claimed, measure_form), f"{_tables(claimed)} up to n = {max_n}"
+    searches = [search_clause(clause, measure_form, max_n) for clause in claimed.clauses]
+    # A typed condition may well select just the tables on which the measure has values.
+    is_selective = not claimed.literature and any(own.conditions for own in claimed.clauses)
+    if not is_selective and share_without_value(*subject, max_n) > 0.5:
         reason = f"The measure has no value on most {searched}, so there is no verdict."
-    elif is_vacuous(key, measure_form, max_n):
+    elif any(own.cases < _LEAST_SHARE * (own.cases + own.without_value) for own in searches):
+        reason = f"The two sides have values on almost none of the {searched} that this speaks of."
+    elif claimed.literature and not all(own.cases for own in searches):
         reason = f"Among {searched}, the measure has no value on a kind that this property needs."
     else:
         reason = f"No counterexample was found among all {searched}. There is no proof yet."
-        return Verdict("searched", reason=reason, max_n=max_n)
-    return Verdict("undefined", reason=reason, max_n=max_n)
+        return Verdict("searched", (), reason, max_n, subject)
+    return Verdict("undefined", (), reason, max_n, subject)
 
 
-def _refuted(key: str, counterexample: tuple[Table, ...], max_n: int) -> Verdict:
-    return Verdict("refuted", counterexample, PROPERTIES[key].breach, max_n)
+def share_without_value(claimed: Property, measure_form: MeasureForm, max_n: int) -> float:
+    """Among the small tables, or those without an empty cell if the property is so restricted."""
+    values = ranks(measure_form, max_n) + ranks(claimed.second_measure or measure_form, max_n)
+    counted = small_tables(max_n).all(axis=1) | claimed.empty_cells
+    return float(np.isnan(values[counted]).sum() / max(counted.sum(), 1))
 
 
-def _proved_for(measure_form: MeasureForm) -> str:
-    if np.isnan(ranks(measure_form, SEARCH_N)).any():
-        return "Proved for all tables on which the measure has a value. On some it has none."
-    return "Proved for all tables without an empty row or column."
+def _tables(claimed: Property) -> str:
+    return "tables" if claimed.empty_cells else "tables without an empty cell"
 
 
-def stored_verdict(key: str, measure_form: MeasureForm) -> Verdict | None:
-    measure = measure_form.measure
-    record = _store().get(f"{measure.key} {measure_form.form}")
-    if record is None or measure != MEASURES[measure.key]:
+def _refuted(
+    claimed: Property, measure_form: MeasureForm, counterexample: tuple[Table, ...], max_n: int
+) -> Verdict:
+    return Verdict("refuted", counterexample, claimed.breach, max_n, (claimed, measure_form))
+
+
+def _proved_for(claimed: Property, measure_form: MeasureForm) -> str:
+    tables = f"Proved for all {_tables(claimed)}"
+    if share_without_value(claimed, measure_form, SEARCH_N):
+        if claimed.second_measure:
+            return f"{tables} on which both measures have a value. On some, one has none."
+        return f"{tables} on which the measure has a value. On some it has none."
+    if any(search_clause(own, measure_form, SEARCH_N).without_value for own in claimed.clauses):
+        return f"{tables} on which both sides have a value. On some, one has none."
+    return f"{tables} without an empty row or column." if claimed.empty_cells else f"{tables}."
+
+
+def stored_verdict(named: str | Property, measure_form: MeasureForm) -> Verdict | None:
+    claimed, record = find_property(named), stored_record(measure_form)
+    if claimed.key not in record or claimed != BUILT_IN.get(claimed.key):
         return None
-    status, detail = record[key]
+    return from_store(record[claimed.key], claimed, measure_form)
+
+
+def from_store(entry: list[Any], claimed: Property, measure_form: MeasureForm) -> Verdict:
+    status, detail = entry
     if status == "refuted":
-        return _refuted(key, tuple(map(table_of, detail)), SEARCH_N)
-    return Verdict(status, reason=_store()["reasons"][detail])
+        return _refuted(claimed, measure_form, tuple(map(table_of, detail)), SEARCH_N)
+    return Verdict(status, reason=_store()["reasons"][detail], subject=(claimed, measure_form))
+
+
+def store_key(measure_form: MeasureForm) -> str:
+    return f"{measure_form.measure.key} {measure_form.form}"
+
+
+def stored_record(measure_form: MeasureForm) -> dict[str, Any]:
+    """What is stored about a measure of the catalogue; nothing if its parameters were changed."""
+    measure = measure_form.measure
+    return _store().get(store_key(measure_form), {}) if measure == MEASURES.get(measure.key) else {}
 
 
 @cache

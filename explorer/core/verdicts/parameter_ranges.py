@@ -11,8 +11,9 @@ from explorer.core.errors import InputError
 from explorer.core.formulas.definition import numeral
 from explorer.core.formulas.typeset import parameter_symbol
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.properties.definitions import PROPERTIES, Property, find_property
 from explorer.core.verdicts.deciding import (
+    Named,
     Status,
     Verdict,
     derive_verdict,
@@ -57,8 +58,8 @@ def parameter_ranges(
     name: str,
     low: Fraction | float = 0,
     high: Fraction | float = 1,
-    keys: Collection[str] = PROPERTIES,
-) -> dict[str, tuple[Stretch, ...]]:
+    keys: Collection[Named] = PROPERTIES,
+) -> dict[Named, tuple[Stretch, ...]]:
     """Each property's verdicts as one parameter runs from low to high and the others stay."""
     first, last = Fraction(str(low)), Fraction(str(high))
     if first >= last:
@@ -70,19 +71,25 @@ def parameter_ranges(
     }
     ranges = {}
     for key in keys:
-        ranges[key] = tuple(_stretches(key, name, samples))
+        ranges[key] = tuple(_stretches(find_property(key), name, samples))
         progress.report(len(ranges) / len(keys))
     return ranges
 
 
-def _stretches(key: str, name: str, samples: dict[Fraction, MeasureForm]) -> Iterator[Stretch]:
+def _stretches(
+    claimed: Property, name: str, samples: dict[Fraction, MeasureForm]
+) -> Iterator[Stretch]:
     prover, any_sample = load_prover(), next(iter(samples.values()))
 
     @cache
     def is_proved(low: Fraction, high: Fraction) -> bool:
-        return bool(prover and prover.holds_between(key, any_sample, name, (low, high), _SECONDS))
+        return bool(
+            prover and prover.holds_between(claimed, any_sample, name, (low, high), _SECONDS)
+        )
 
-    verdicts = {value: quick_verdict(key, measure_form) for value, measure_form in samples.items()}
+    verdicts = {
+        value: quick_verdict(claimed, measure_form) for value, measure_form in samples.items()
+    }
     for status, run in _runs(verdicts):
         if status == "searched":
             # One proof with the parameter left open spares one for each sample inside.
@@ -92,7 +99,7 @@ def _stretches(key: str, name: str, samples: dict[Fraction, MeasureForm]) -> Ite
                 verdicts[value] = (
                     Verdict("proved")
                     if is_inside
-                    else derive_verdict(key, samples[value], _SECONDS)
+                    else derive_verdict(claimed, samples[value], _SECONDS)
                 )
     for status, run in _runs(verdicts):
         ends = run[0], run[-1]
@@ -102,7 +109,7 @@ def _stretches(key: str, name: str, samples: dict[Fraction, MeasureForm]) -> Ite
         elif len(run) > 1 and status == "refuted" and prover:
             candidates = dict.fromkeys(verdicts[value].counterexample for value in reversed(run))
             throughout = any(
-                prover.fails_between(key, any_sample, name, ends, tables, _SECONDS)
+                prover.fails_between(claimed, any_sample, name, ends, tables, _SECONDS)
                 for tables in candidates
             )
         yield Stretch(name, run, status, throughout)

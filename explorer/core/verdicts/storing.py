@@ -1,14 +1,16 @@
 """`python -m explorer.core.verdicts.storing` derives the catalogue's verdicts and stores them."""
 
 import json
-from collections import Counter
+from fractions import Fraction
 from typing import Any
 
 from explorer.core.formulas.catalogue import MEASURES
 from explorer.core.measures.normalization import FORMS, RAW, MeasureForm
-from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.properties.definitions import BUILT_IN
 from explorer.core.tables.table import cells_of
-from explorer.core.verdicts.deciding import STORE, derive_verdict
+from explorer.core.verdicts.deciding import STORE, Verdict, derive_verdict, store_key
+from explorer.core.verdicts.equivalence import derive_equivalents
+from explorer.core.verdicts.value_range import derive_range
 
 TIME_LIMIT = 30.0
 
@@ -24,18 +26,27 @@ def stored_measure_forms() -> list[MeasureForm]:
 def main() -> None:
     reasons: dict[str, int] = {}
     store: dict[str, Any] = {}
-    for measure_form in stored_measure_forms():
-        verdicts = {key: derive_verdict(key, measure_form, TIME_LIMIT) for key in PROPERTIES}
-        store[f"{measure_form.measure.key} {measure_form.form}"] = {
-            key: (
-                verdict.status,
-                [cells_of(table) for table in verdict.counterexample]
-                or reasons.setdefault(verdict.reason, len(reasons)),
+
+    def entry(verdict: Verdict) -> tuple[str, Any]:
+        if verdict.needs_whole_counts:
+            raise RuntimeError(
+                f"The store has no place for a proof over integers: {verdict.subject}"
             )
-            for key, verdict in verdicts.items()
+        tables = [cells_of(table) for table in verdict.counterexample]
+        return verdict.status, tables or reasons.setdefault(verdict.reason, len(reasons))
+
+    for measure_form in stored_measure_forms():
+        record: dict[str, Any] = {
+            key: entry(derive_verdict(key, measure_form, TIME_LIMIT)) for key in BUILT_IN
         }
-        counts = Counter(verdict.status for verdict in verdicts.values())
-        print(measure_form.name, dict(counts), flush=True)
+        alike = derive_equivalents(measure_form)
+        record["equivalents"] = {store_key(other): entry(own) for other, own in alike.items()}
+        record["range"] = [
+            (str(x.value), isinstance(x.value, Fraction), x.table and cells_of(x.table), x.proved)
+            for x in derive_range(measure_form) or ()
+        ]
+        store[store_key(measure_form)] = record
+        print(measure_form.name, flush=True)
     store["reasons"] = list(reasons)
     lines = (
         json.dumps({name: record}, ensure_ascii=False, separators=(",", ":"))[1:-1]

@@ -1,0 +1,207 @@
+"""A clause is one comparison that must hold on all tables that meet its conditions.
+
+It speaks of tables without an empty row or column on which all its terms have a value, where x/0
+is ±infinity. It builds its tables from a *seed*: the cells a, b, c, d, followed by a second table
+or by the number t if it uses them. A seed may hold numbers, arrays, polynomials or SMT-LIB terms,
+so the searches, the prover and the scripts all read the same clause.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from explorer.core.formulas import exact
+from explorer.core.formulas.catalogue import typed_measure
+from explorer.core.formulas.parser import Node
+from explorer.core.lazy import lazy
+from explorer.core.measures.normalization import MeasureForm
+
+T = TypeVar("T")
+Cells: TypeAlias = tuple[Any, ...]
+
+# The signs that the left side minus the right side may have.
+RELATIONS = {"=": (0,), "≠": (-1, 1), "<": (-1,), "≤": (-1, 0), ">": (1,), "≥": (0, 1)}
+MEASURE_NAMES = ("f", "g")  # g is a second measure, which only the comparison of rankings has
+CELL_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "neg": operator.neg,
+}
+
+
+class Comparison(NamedTuple):
+    left: Node
+    relation: str
+    right: Node
+    texts: tuple[str, str]  # the two sides as typed
+
+    @property
+    def text(self) -> str:
+        return f" {self.relation} ".join(self.texts)
+
+    def walk(self) -> Iterator[Node]:
+        yield from self.left.walk()
+        yield from self.right.walk()
+
+    @property
+    def uses_measure(self) -> bool:
+        return any(node.symbol.rstrip("'") in MEASURE_NAMES for node in self.walk())
+
+    @property
+    def primes(self) -> set[bool]:
+        """Whether it names the first table (False), the second (True), or both."""
+        leaves = (node.symbol for node in self.walk() if not node.operands)
+        return {leaf.endswith("'") for leaf in leaves if leaf[0] not in "0123456789."}
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    statement: Comparison
+    conditions: tuple[Comparison, ...] = ()
+    empty_cells: bool = True  # whether it speaks of tables with an empty cell too
+    second_measure: MeasureForm | None = None
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return *self.conditions, self.statement
+
+    @property
+    def where(self) -> str:
+        conditions = " and ".join(condition.text for condition in self.conditions)
+        return conditions and f" where {conditions}"
+
+    @property
+    def opposite(self) -> "Clause":
+        """The clause that every case breaks which keeps this one."""
+        signs = tuple(sign for sign in (-1, 0, 1) if sign not in RELATIONS[self.statement.relation])
+        relation = next(symbol for symbol, own in RELATIONS.items() if own == signs)
+        return replace(self, statement=self.statement._replace(relation=relation))
+
+    @lazy
+    def letters(self) -> tuple[str, ...]:
+        """The names of a seed's places."""
+        if any(True in comparison.primes for comparison in self.comparisons):
+            return *"abcd", "a'", "b'", "c'", "d'"
+        uses_t = any(node.symbol == "t" for own in self.comparisons for node in own.walk())
+        return tuple("abcdt" if uses_t else "abcd")
+
+    @property
+    def is_about_pairs(self) -> bool:
+        return len(self.letters) == 8
+
+    @lazy
+    def arguments(self) -> tuple[tuple[Node, ...], ...]:
+        """The cells of each other table that f is applied to."""
+        nodes = (node for own in self.comparisons for node in own.walk())
+        calls = dict.fromkeys(node.operands for node in nodes if node.symbol == "f")
+        return tuple(cells for cells in calls if cells not in ((), tuple(map(Node, "abcd"))))
+
+    @lazy
+    def least_counts(self) -> tuple[int, ...]:
+        """For each place of a seed, the count below which a cell such as b − 1 is negative."""
+        taken = [
+            (cell.operands[0].symbol, int(cell.operands[1].symbol))
+            for cells in self.arguments
+            for cell in cells
+            if cell.symbol == "-" and cell.operands[1].symbol.isdigit()
+        ]
+        return tuple(
+            max((count for own, count in taken if own == letter != "t"), default=0)
+            for letter in self.letters
+        )
+
+    def tables(self, seed: Cells) -> tuple[Cells, ...]:
+        """The table (a, b, c, d), and then the others that the clause names."""
+        if self.is_about_pairs:
+            return seed[:4], seed[4:]
+        return seed[:4], *(_cells(arguments, seed) for arguments in self.arguments)
+
+    def covers(self, seed: Cells) -> Any:
+        """Whether all tables of this seed of numbers, or of arrays, are of the right kind."""
+        fits = seed[4] > 0 if "t" in self.letters else True
+        for a, b, c, d in self.tables(seed):
+            for cell in a, b, c, d:
+                fits = fits & (cell >= 0 if self.empty_cells else cell > 0)
+            fits = fits & (a + b > 0) & (a + c > 0) & (b + d > 0) & (c + d > 0)
+        return fits
+
+    def sides(
+        self,
+        comparison: Comparison,
+        measure_form: MeasureForm | None,
+        seed: Cells,
+        value_on: Callable[[MeasureForm, Cells], T],
+        apply: Callable[[str, list[T]], T],
+    ) -> tuple[T, T]:
+        """Both sides in some arithmetic, which gives a measure's value and applies an operator."""
+
+        def value(node: Node) -> T:
+            name = node.symbol.rstrip("'")
+            if node.operands and name != "f":
+                return apply(name, [value(operand) for operand in node.operands])
+            cells = seed[4:] if node.symbol.endswith("'") else seed[:4]
+            named = {"f": measure_form, "g": self.second_measure}.get(name) or _leaf_measure(name)
+            return value_on(named, _cells(node.operands, seed) or cells)
+
+        return value(comparison.left), value(comparison.right)
+
+    def is_broken_by(self, measure_form: MeasureForm, seed: Cells) -> bool:
+        """The exact check. A comparison that is not certain breaks nothing."""
+
+        def holds(comparison: Comparison) -> bool | None:
+            sides = self.sides(comparison, measure_form, seed, _exact_value, _exact_operation)
+            order = exact.compare(*sides)
+            return None if order is None else order in RELATIONS[comparison.relation]
+
+        applies = self.covers(seed) and all(map(holds, self.conditions))
+        return bool(applies) and holds(self.statement) is False
+
+    def seeds_of(self, tables: Sequence[Cells], fractional_t: bool = False) -> list[Cells]:
+        """The seeds from which the clause builds just these tables of numbers."""
+        given = tuple(exact.point(cells)[:4] for cells in tables)
+        if len(given) != 1 + (self.is_about_pairs or len(self.arguments)):
+            return []
+        seeds = [given[0] + given[1] if self.is_about_pairs else given[0]]
+        if "t" in self.letters:
+            at_0, at_1 = (sum(self.tables((*given[0], t)), ()) for t in (0, 1))
+            cells = zip(at_0, at_1, sum(given, ()), strict=True)
+            linear = {Fraction(own - x, y - x) for x, y, own in cells if x != y}
+            tried = {*range(1, 11), *(t for t in linear if fractional_t or t.denominator == 1)}
+            seeds = [(*given[0], t) for t in sorted(tried)]
+        return [seed for seed in seeds if self.tables(seed) == given]
+
+
+def _cells(arguments: tuple[Node, ...], seed: Cells) -> Cells:
+    a, b, c, d = seed[:4]
+
+    def value(node: Node) -> Any:
+        match node.symbol:
+            case "n":
+                return a + b + c + d
+            case "k":
+                return a * d - b * c
+            case "a" | "b" | "c" | "d" | "t":
+                return seed["abcdt".index(node.symbol)]
+            case symbol if node.operands:
+                return CELL_OPERATIONS[symbol](*map(value, node.operands))
+        return 0 * a + int(node.symbol)
+
+    return tuple(map(value, arguments))
+
+
+@lru_cache(maxsize=256)
+def _leaf_measure(symbol: str) -> MeasureForm:
+    """A number, a cell, a probability or an @name is evaluated as the formula that it is."""
+    return MeasureForm(typed_measure(symbol))
+
+
+def _exact_value(measure_form: MeasureForm, cells: Cells) -> exact.Exact:
+    return measure_form.exact_value(exact.point(cells))
+
+
+def _exact_operation(symbol: str, operands: list[exact.Exact]) -> exact.Exact:
+    return exact.OPERATIONS[symbol](*operands)

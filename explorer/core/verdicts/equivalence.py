@@ -1,0 +1,99 @@
+"""Whether two measures rank all tables alike, and which known measures rank as a given one."""
+
+from explorer.core import progress
+from explorer.core.errors import InputError
+from explorer.core.formulas.definition import Measure
+from explorer.core.measures.normalization import MeasureForm, find_measure_form
+from explorer.core.measures.ranking import known_measure_forms, rank_alike
+from explorer.core.properties.definitions import Property
+from explorer.core.verdicts.deciding import (
+    TIME_LIMIT,
+    Verdict,
+    checked_time_limit,
+    derive_verdict,
+    from_store,
+    store_key,
+    stored_record,
+)
+
+
+def equivalent(
+    first: str | Measure,
+    second: str | Measure,
+    normalizations: tuple[str | None, str | None] = (None, None),
+    *,
+    time_limit: float = TIME_LIMIT,
+    empty_cells: bool = True,
+) -> Verdict:
+    """Decide whether two measures rank all tables alike, ties included.
+
+    Parameters
+    ----------
+    first, second : str or Measure
+        Keys of the catalogue, `measures`, or a `formula` each.
+    normalizations : pair of str or None, optional
+        One for each measure.
+    time_limit, empty_cells
+        As for `prove`.
+
+    Returns
+    -------
+    Verdict
+        As from `prove`, for the tables on which both have a value. A counterexample is two tables
+        that one measure ranks differently from the other.
+
+    Examples
+    --------
+    >>> equivalent("yule_q", "odds_ratio").status, equivalent("D", "S").status
+    ('proved', 'refuted')
+    """
+    if not isinstance(normalizations, tuple | list) or len(normalizations) != 2:
+        raise InputError(f"normalizations must be a pair; got {normalizations!r:.60}.")
+    own, other = map(find_measure_form, (first, second), normalizations)
+    return ranking_verdict(own, other, checked_time_limit(time_limit), empty_cells)
+
+
+def ranking_verdict(
+    first: MeasureForm, second: MeasureForm, seconds: float = TIME_LIMIT, empty_cells: bool = True
+) -> Verdict:
+    return derive_verdict(_ranks_as(second, empty_cells), first, seconds)
+
+
+def _ranks_as(other: MeasureForm, empty_cells: bool = True) -> Property:
+    return Property(
+        "equivalence",
+        "g > g' where f > f'; g = g' where f = f'",
+        f"the ranking of {other.name}",
+        other.name,
+        "f and g rank all tables alike",
+        "The two measures rank these tables differently.",
+        empty_cells=empty_cells,
+        second_measure=other,
+    )
+
+
+def equivalents(measure_form: MeasureForm) -> dict[MeasureForm, Verdict]:
+    """The other known measures that rank all tables as this one does: proved, or only searched."""
+    stored = stored_equivalents(measure_form)
+    return derive_equivalents(measure_form) if stored is None else stored
+
+
+def derive_equivalents(measure_form: MeasureForm) -> dict[MeasureForm, Verdict]:
+    """Only a measure that has values on the same small tables counts."""
+    others = (own for own in known_measure_forms() if own != measure_form)
+    candidates = [own for own in others if rank_alike(measure_form, own)]
+    verdicts = {}
+    for other in candidates:
+        verdicts[other] = ranking_verdict(measure_form, other)
+        progress.report(len(verdicts) / len(candidates))
+    return {other: own for other, own in verdicts.items() if own.status in ("proved", "searched")}
+
+
+def stored_equivalents(measure_form: MeasureForm) -> dict[MeasureForm, Verdict] | None:
+    if "equivalents" not in (record := stored_record(measure_form)):
+        return None
+    return {
+        other: from_store(entry, _ranks_as(other), measure_form)
+        for other in known_measure_forms()
+        if (entry := record["equivalents"].get(store_key(other)))
+    }
