@@ -14,7 +14,7 @@ from explorer.core.formulas.floating import Floats
 MIN_EXPECTED = 5  # χ² is trusted only where every expected count is above this
 _UNDERFLOWS = 1500  # from this χ² on, p is 0 in floats
 _MIDDLE = 3
-_CHUNK = 1 << 14  # values a pass, so that the working arrays stay in the cache
+_CHUNK = 12_000  # values a pass, so that the working arrays stay in the cache
 TABLE_3_LEVELS = (0.1, 0.05, 0.025, 0.01)  # of Alvarez
 TESTS = {
     "auto": "χ² or Fisher",
@@ -34,16 +34,16 @@ def chi2_p_value(chi2: Any) -> Any:
     """erfc(√(χ²/2)). NumPy has no erfc, and SciPy does not run in a browser."""
     if not np.ndim(chi2):
         return math.erfc(math.sqrt(chi2 / 2))
-    half = np.minimum(np.ravel(chi2), _UNDERFLOWS) / 2
-    for start in range(0, half.size, _CHUNK):
-        squared = half[start : start + _CHUNK]
+    flat, p = np.ravel(chi2), np.empty(np.size(chi2))
+    for start in range(0, len(p), _CHUNK):
+        squared = np.minimum(flat[start : start + _CHUNK], _UNDERFLOWS) / 2
         x = np.sqrt(squared)
         t, g = (x - _MIDDLE) / (x + _MIDDLE), np.zeros_like(x)
         for coefficient in _erfc_coefficients():
             g *= t
             g += coefficient
-        squared[:] = np.exp(-squared) / (1 + x * g)
-    return half.reshape(np.shape(chi2))
+        p[start : start + _CHUNK] = np.exp(-squared) / (1 + x * g)
+    return p.reshape(np.shape(chi2))
 
 
 @cache

@@ -22,6 +22,7 @@ Numbers: TypeAlias = Any  # one number, or a NumPy array of them
 MAX_CELL = 10**15
 _EXACT_PRODUCT = 2**26  # products of counts below this are exact in floats
 _INT64_PRODUCT = 3 * 10**9
+_CHUNK = 12_000  # tables a pass; longer intermediate arrays cost more to allocate than to fill
 
 
 class Table:
@@ -226,9 +227,16 @@ class Table:
         return exact.point(self._cells) if is_exact else None
 
     def _measure(self, key: str) -> Numbers:
-        if self._exact_point is None:
-            return _plain(MEASURES[key].float_values(self._variables))
-        return float(exact.to_python(MEASURES[key].exact_value(self._exact_point)))
+        measure = MEASURES[key]
+        if self._exact_point is not None:
+            return float(exact.to_python(measure.exact_value(self._exact_point)))
+        if np.ndim(self.a) != 1 or len(self.a) <= _CHUNK:
+            return _plain(measure.float_values(self._variables))
+        values = np.empty(len(self.a))
+        for start in range(0, len(values), _CHUNK):
+            cells = tuple(cell[start : start + _CHUNK] for cell in self._cells)
+            values[start : start + _CHUNK] = measure.float_values(variables(cells))
+        return values
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and all(map(np.array_equal, self._cells, other._cells))
