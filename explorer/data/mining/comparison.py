@@ -1,5 +1,6 @@
 """Compare each rule with all its shorter rules, which are counted in the transactions."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from explorer.core import progress
 from explorer.core.errors import InputError
-from explorer.core.formulas.floating import Floats, Ints
+from explorer.core.formulas.floating import Floats, Ints, Mask
 from explorer.core.tables.table import table_from_margins
 from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import NO_ITEM, Bitmap, Codes, chunks, items_in
@@ -59,76 +60,55 @@ def _layers(rules: CodedRules, sides: Codes) -> list[_Layer]:
     return layers[::-1]
 
 
-def _fisher(n: Ints | int, both: Ints, premise: Ints, conclusion: Ints) -> Floats:
-    return np.asarray(table_from_margins(n, both, premise, conclusion).fisher_p("greater"))
+def _counts(bitmap: Bitmap, layer: _Layer, conclusions: Codes, given: Ints) -> tuple[Ints, Ints]:
+    """The baskets that hold each premise of a layer, and those that hold its conclusion too."""
+    both = np.full(len(layer.premise), -1)
+    both[layer.places] = given[layer.rows]
+    unknown = np.flatnonzero(both < 0)
+    sides = layer.premises[layer.premise[unknown]], conclusions[layer.conclusion[unknown]]
+    both[unknown] = bitmap.count_itemsets(np.hstack(sides))
+    return bitmap.count_itemsets(layer.premises)[layer.premise], both
 
 
-class Comparison:
-    """``best`` is each rule's most confident shorter rule. ``closest`` lacks one of its items, and
-    is the one that it is least significantly better than."""
+def compare_with_shorter(
+    data: BasketMatrix, rules: CodedRules
+) -> tuple[Mask, Floats, dict[str, Rivals]]:
+    """Whether each rule improves, its p for being productive, and its rival at each of these."""
+    bitmap = Bitmap(data, items_in(rules.sides))
+    sides = bitmap.own_codes(rules.sides)
+    layers = _layers(rules, sides)
+    conclusions = sides[:, : rules.side_lengths[rules.conclusion].max(initial=0)]
+    improves, productive_p = np.zeros(len(rules), bool), np.ones(len(rules))
+    base_rates = rules.side_counts[rules.conclusion] / rules.n
+    best, closest = (Rivals(rules.sides[rules.premise], base_rates.copy()) for _ in range(2))
 
-    def __init__(self, data: BasketMatrix, rules: CodedRules) -> None:
-        bitmap = Bitmap(data, items_in(rules.sides))
-        sides = bitmap.own_codes(rules.sides)
-        self.improves = np.zeros(len(rules), bool)
-        self.productive_p = np.ones(len(rules))
-        layers = _layers(rules, sides)
-        self.best, self.closest = (
-            Rivals(
-                np.full((len(rules), max(0, len(layers) - 2)), NO_ITEM, np.int32),
-                rules.side_counts[rules.conclusion] / rules.n,
-            )
-            for _ in range(2)
-        )
-        # The premises of all layers are numbered through, so that a rival may come from any.
-        premises = np.full((0, self.best.premise.shape[1]), NO_ITEM, np.int32)
-        codes = np.append(bitmap.items, NO_ITEM).astype(np.int32)
-        concluded = sides[:, : rules.side_lengths[rules.conclusion].max(initial=0)]
-        below = None
-        for length, layer in enumerate(layers):
-            progress.report(length / len(layers))
-            counts = bitmap.count_itemsets(layer.premises)[layer.premise]
-            both = np.full(len(counts), -1)
-            both[layer.places] = rules.both[layer.rows]
-            unknown = np.flatnonzero(both < 0)
-            both[unknown] = bitmap.count_itemsets(
-                np.hstack(
-                    [layer.premises[layer.premise[unknown]], concluded[layer.conclusion[unknown]]]
-                )
-            )
-            own = _Counted(counts, both, layer.premise + len(premises))
-            if below:
-                self._compare(layer, own, below, layers[length - 1].in_layer_above, premises)
-            if length < len(layers) - 1:
-                padding = (0, 0), (0, premises.shape[1] - length)
-                named = np.pad(codes[layer.premises], padding, constant_values=NO_ITEM)
-                premises = np.vstack([premises, named])
-            below = own
+    # A record is the best confidence among a rule and its shorter rules. Its holder is given by
+    # a bit for each item of the premise that it lacks.
+    counts, both = _counts(bitmap, layers[0], conclusions, rules.both)
+    record, lacking = both / counts, np.zeros(len(both), np.int64)
+    for length, (below, layer) in enumerate(pairwise(layers), 1):
+        progress.report(length / len(layers))
+        shorter, counts_below, both_below = below.in_layer_above, counts, both
+        counts, both = _counts(bitmap, layer, conclusions, rules.both)
+        for part in chunks(len(layer.rows), _CHUNK):
+            rows, here = layer.rows[part], layer.places[part]
+            among, concluded = counts_below[shorter[:, here]], both_below[shorter[:, here]]
+            p = table_from_margins(among, both[here], counts[here], concluded).fisher_p("greater")
+            weakest = p.argmax(axis=0), np.arange(len(rows))
+            productive_p[rows], closest.premise[rows, weakest[0]] = p[weakest], NO_ITEM
+            closest.confidence[rows] = concluded[weakest] / np.maximum(among[weakest], 1)
 
-    def _compare(
-        self, layer: _Layer, own: "_Counted", below: "_Counted", shorter: Ints, premises: Codes
-    ) -> None:
-        best = np.take_along_axis(shorter, below.record[shorter].argmax(axis=0)[None], 0)[0]
-        improves = own.confidence > below.record[best]
-        own.record = np.where(improves, own.confidence, below.record[best])
-        own.record_premise = np.where(improves, own.premise, below.record_premise[best])
-        rows, places = layer.rows, layer.places
-        self.improves[rows] = improves[places]
-        self.best.premise[rows] = premises[below.record_premise[best[places]]]
-        self.best.confidence[rows] = below.record[best[places]]
-        for part in chunks(len(rows), _CHUNK):
-            here, rest = places[part], shorter[:, places[part]]
-            p = _fisher(below.counts[rest], own.both[here], own.counts[here], below.both[rest])
-            closest = np.take_along_axis(rest, p.argmax(axis=0)[None], 0)[0]
-            self.productive_p[rows[part]] = p.max(axis=0)
-            self.closest.premise[rows[part]] = premises[below.premise[closest]]
-            self.closest.confidence[rows[part]] = below.confidence[closest]
+        left_out = record[shorter].argmax(axis=0)
+        holder = shorter[left_out, np.arange(len(both))]
+        record, lacking = record[holder], lacking[holder]
+        before = lacking & (1 << left_out) - 1
+        lacking = (lacking - before) << 1 | 1 << left_out | before
+        row, position = np.nonzero(lacking[layer.places, None] >> np.arange(length) & 1)
+        best.premise[layer.rows[row], position] = NO_ITEM
+        best.confidence[layer.rows] = record[layer.places]
 
-
-class _Counted:
-    """A layer's counts. ``record`` is the best confidence among a rule and its shorter rules."""
-
-    def __init__(self, counts: Ints, both: Ints, premise: Ints) -> None:
-        self.counts, self.both, self.premise = counts, both, premise
-        self.confidence: Floats = both / np.maximum(counts, 1)
-        self.record, self.record_premise = self.confidence, premise
+        confidence = both / np.maximum(counts, 1)
+        better = confidence > record
+        improves[layer.rows] = better[layer.places]
+        record[better], lacking[better] = confidence[better], 0
+    return improves, productive_p, {"improves": best, "productive": closest}

@@ -36,7 +36,7 @@ class Findings:
     premises: list[tuple[str, ...]]
     conclusions: list[tuple[str, ...]]
     compared_with: list[tuple[str, ...]]  # the part of the premise that the like baskets hold
-    rows: Ints  # in the rules that were sieved
+    rows: Ints  # in the rules that were given to ``shortlist``
     cells: Ints  # four rows, a to d
     expected: Floats  # the count a that like baskets would give
     p: Floats  # the largest among the tests
@@ -106,11 +106,9 @@ def shortlist(
     *,
     steps: Sequence[str] = STEPS,
     correction: str = "layered",
-    rows: Ints | None = None,
 ) -> Findings:
-    """The findings of a sieved list, or of some ``rows`` of it. ``data`` gives their groups."""
+    """The findings of a sieved list. ``data`` gives their groups."""
     kept = sieved.sieve.under(correction, steps).kept(steps)
-    kept = kept if rows is None else np.intersect1d(kept, rows)
     return _findings(sieved.sieve, steps, kept, rules.table(kept), data)
 
 
@@ -135,8 +133,7 @@ def find(
         with progress.stage(0.5, 1):
             sieve = sift(data, rules, alpha, longest)
     kept = sieve.under(correction).kept()
-    found = _findings(sieve, STEPS, kept, rules.table_of(kept), data, negative)
-    return replace(found, rows=np.full(len(found), -1))
+    return _findings(sieve, STEPS, kept, rules.table_of(kept), data, negative)
 
 
 def _findings(

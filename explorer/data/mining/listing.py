@@ -52,7 +52,7 @@ def refuse_long_sides(longest: int) -> None:
 class Rivals:
     """For each rule, a shorter one with the same conclusion."""
 
-    premise: Codes  # padded with NO_ITEM
+    premise: Codes  # with NO_ITEM in place of each item that it lacks
     confidence: Floats
 
 

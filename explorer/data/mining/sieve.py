@@ -12,7 +12,7 @@ from explorer.core.lazy import lazy
 from explorer.core.tables.recovery import Bounds
 from explorer.data.mining.basket_matrix import BasketMatrix
 from explorer.data.mining.bitmap import Codes, names_of
-from explorer.data.mining.comparison import Comparison
+from explorer.data.mining.comparison import compare_with_shorter
 from explorer.data.mining.like_with_like import compare_like_with_like
 from explorer.data.mining.listing import CodedRules, Rivals, number_rows
 
@@ -143,17 +143,16 @@ def sift(
 ) -> Sieve:
     """Put rules through every step. ``negative`` tests pairs for avoiding each other."""
     with progress.stage(0, 0.5):
-        compared = Comparison(data, rules)
+        improves, productive_p, rivals = compare_with_shorter(data, rules)
     p = {"significant": np.asarray(rules.table.fisher_p("less" if negative else "greater"))}
     if not negative:
-        p["productive"] = compared.productive_p
-    rivals = {"improves": compared.best, "productive": compared.closest}
+        p["productive"] = productive_p
     with progress.stage(0.5, 1):
         if data.sizes_vary or data.groups is not None:
             p["beyond_size"], rivals["beyond_size"] = compare_like_with_like(data, rules, negative)
     return Sieve(
         *(data.items, rules.sides, rules.premise, rules.conclusion),
-        *(alpha, levels_of(data, rules, alpha, max_length), compared.improves, compared.improves),
+        *(alpha, levels_of(data, rules, alpha, max_length), improves, improves),
         {step: Bounds(values, values) for step, values in p.items()},
         rivals,
     )

@@ -1,6 +1,5 @@
 """The sieve for any list of rules: in full with its transactions, else as far as its counts go."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +8,6 @@ import numpy as np
 from explorer.core import progress
 from explorer.core.curve.thresholds import Thresholds, possible_tests
 from explorer.core.errors import InputError
-from explorer.core.formulas.floating import Ints, Mask
 from explorer.core.tables.recovery import Bounds, Fit, p_range
 from explorer.core.tables.table import cells_of
 from explorer.data.mining.basket_matrix import BasketMatrix
@@ -30,13 +28,6 @@ class SievedRules:
     def p(self) -> Bounds:
         """That of Fisher's one-sided test."""
         return self.sieve.p["significant"]
-
-    @property
-    def unsettled(self) -> dict[str, Mask]:
-        return self.sieve.unsettled
-
-    def first_failures(self, steps: Sequence[str]) -> Ints:
-        return self.sieve.first_failures(steps)
 
 
 def rules_of_coded(coded: CodedRules) -> RecoveredRules:

@@ -103,18 +103,6 @@ class RecoveredRules:
             ends.append([np.fmin.reduce(lows), np.fmax.reduce(highs)])
         return Bounds(*np.where(self.fit.tables[rows] == 0, np.nan, np.hstack(ends)))
 
-    def findings(self, rows: Ints) -> tuple[Ints, Ints]:
-        """The rows without the less confident of each rule and its reverse; and for every rule,
-        the row of the reverse that it stands for, or −1."""
-        first, second = self.antecedent[rows], self.consequent[rows]
-        pair = np.minimum(first, second) * len(self.itemsets) + np.maximum(first, second)
-        order = np.lexsort([-self.stated["confidence"][rows], pair])
-        leads, follows = order[:-1], order[1:]
-        is_reverse = (pair[leads] == pair[follows]) & (first[leads] != first[follows])
-        reverse = np.full(len(self), -1)
-        reverse[rows[leads[is_reverse]]] = rows[follows[is_reverse]]
-        return np.delete(rows, follows[is_reverse]), reverse
-
     def _variant_of(self, table: Table, rows: Ints, variant: bool) -> Table:
         if not variant:
             return table
