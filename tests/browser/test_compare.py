@@ -133,3 +133,15 @@ def test_a_lesson_hides_the_examples(user):
     expect(page.locator("#comparisons")).to_be_hidden()
     user.click("End lesson")
     expect(page.locator("#comparisons")).to_be_visible()
+
+
+def test_a_counterexample_in_table_keeps_its_measure_and_the_users_own_table(user):
+    page = user.open("table")
+    user.type("a", "123")
+    user.open("compare?tables=1_25_0_26,1_0_25_26&measures=M.nicod&breaks=ex1")
+    user.click("Open in Table", "link")
+    user.has_in_address("normalization", "nicod")
+    expect(page.locator("#field-b")).to_have_value("25")
+    user.type("b", "26")
+    user.click("Back to your own table", "link")
+    expect(page.locator("#field-a")).to_have_value("123")

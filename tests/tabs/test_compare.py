@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer import Table, formula
+from explorer import Table, claim, formula, prove
 from explorer.charts.mathtext import plain
 from explorer.core.formulas.catalogue import MEASURES
 from explorer.core.measures.normalization import MeasureForm
@@ -53,6 +53,9 @@ def test_hans_tables_have_the_textbooks_values():
         ("tables=1_25_0_26,1_0_25_26&measures=M.nicod&breaks=ex1", "M (Nicod) fails Ex₁"),
         ("tables=1_25_0_26,1_1_25_26&measures=M.nicod&breaks=ex1", "are no counterexample"),
         ("tables=1_2000_1_1,1_1_1_1&measures=formula&formula=2^b", "1.15×10⁶⁰² rank 1"),
+        ("tables=1_25_0_26,1_0_25_26&measures=M.nicod&breaks=EX1", "M (Nicod) fails Ex₁"),
+        ("tables=1_2_3_4&measures=Z&breaks=f<1/2", "no counterexample"),
+        ("breaks=f(a,b)>0", "Property (breaks):"),
         ("tables=,", "There is no table to compare"),
         ("measures=", "Add a measure"),
         ("measures=lift,nope", "No measure is called “nope”"),
@@ -85,6 +88,18 @@ def test_a_counterexample_opens_in_table_with_its_measure():
     page = markup("tables=1_25_0_26,1_0_25_26&measures=M.nicod&breaks=ex1", "compare")
     link = re.search(r'id="open-in-table" href="(.*?)"', page)[1]
     assert "measure=M" in link and "normalization=nicod" in link
+
+
+@pytest.mark.parametrize(
+    ("stated", "where"),
+    [("f(a,c,b,d) = f", "k > 0"), ("f < 1/2", ""), ("f(a+1,b,c,d) + f(a,b+1,c,d) > 2f", "")],
+)
+def test_the_counterexample_to_a_typed_claim_opens_here(stated, where):
+    typed = claim(stated, where=where) if where else claim(stated)
+    tables = prove(typed, "Z").counterexample
+    link = compare_link(*tables, measure_forms=[MeasureForm(MEASURES["Z"])], breaks=typed.key)
+    assert "a counterexample" in text(link.partition("?")[2], "compare")
+    assert "They show that" in plain(view_at(link).exportables()["values"].caption)
 
 
 def test_a_surprising_reading_is_warned_of():

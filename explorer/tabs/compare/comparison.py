@@ -14,7 +14,7 @@ from explorer.core.measures.comparison import (
     reverses_when_pooled,
 )
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.properties.definitions import PROPERTIES, Property, is_counterexample
+from explorer.core.properties.definitions import Property, find_property, is_counterexample
 from explorer.core.tables.table import Table
 from explorer.tabs.compare.state import CompareState
 
@@ -76,29 +76,13 @@ def compared(state: CompareState) -> Comparison:
     if state.pooled and len(listed) > 1:
         rows.append(ComparedTable("Pooled", pooled(listed)))
         reversal = direction(rows[-1].table) if reverses_when_pooled(listed) else 0
-    rankings = [
-        ranks_among(measure_form, [row.table for row in rows]) for measure_form in measure_forms
-    ]
-    scores = [
-        [
-            Score(
-                measure_form.extended_value(row.table),
-                ranks[place] if measure_form.measure.is_strength else None,
-                _move(ranks[row.original], ranks[place]) if row.variation else "",
-            )
-            for measure_form, ranks in zip(measure_forms, rankings, strict=True)
-        ]
-        for place, row in enumerate(rows)
-    ]
+    columns = [_scores(measure_form, rows) for measure_form in measure_forms]
+    scores = [[column[place] for column in columns] for place in range(len(rows))]
     breach = None
     if state.breaks and measure_forms:
         is_shown = is_counterexample(state.breaks, measure_forms[0], listed)
-        breach = Breach(PROPERTIES[state.breaks], measure_forms[0], is_shown)
-    found = (
-        dispute([[score.rank for score in column] for column in zip(*scores, strict=True)])
-        if rows and measure_forms
-        else None
-    )
+        breach = Breach(find_property(state.breaks), measure_forms[0], is_shown)
+    found = dispute([[score.rank for score in column] for column in columns]) if columns else None
     return Comparison(measure_forms, rows, scores, found, reversal, breach, state.fractions)
 
 
@@ -113,6 +97,18 @@ def _rows(state: CompareState) -> list[ComparedTable]:
             changed, words = VARIATIONS[key].of(entry.table), VARIATIONS[key].name
             rows.append(ComparedTable(f"{name}, {words}", changed, number, words, original))
     return rows
+
+
+def _scores(measure_form: MeasureForm, rows: list[ComparedTable]) -> list[Score]:
+    ranks = ranks_among(measure_form, [row.table for row in rows])
+    return [
+        Score(
+            measure_form.extended_value(row.table),
+            rank if measure_form.measure.is_strength else None,
+            _move(ranks[row.original], rank) if row.variation else "",
+        )
+        for row, rank in zip(rows, ranks, strict=True)
+    ]
 
 
 def _move(before: int | None, after: int | None) -> str:

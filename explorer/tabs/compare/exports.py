@@ -60,7 +60,7 @@ def _caption(opening: str, shown: Comparison) -> Math:
     if shown.reversal:
         text += " It reverses the direction that all of them share."
     if shown.breach and shown.breach.is_shown:
-        name = shown.breach.property.name
+        name = literal(shown.breach.property.name)
         text += f" They show that {label(shown.breach.measure_form)} fails {name}."
     return Math(text + definitions(shown.measure_forms))
 

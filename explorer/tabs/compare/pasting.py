@@ -12,20 +12,14 @@ from explorer.tabs.compare.state import LONGEST_NAME, MAX_TABLES, ListedTable
 
 _SEPARATORS = "\t;|, "
 # Tan's f₁₀ and a confusion matrix's false positives are premise without conclusion, our c.
+_PREMISE, _CONCLUSION = "(premise|antecedent|lhs)", "(conclusion|consequent|rhs)"
 _HEADINGS = {
-    "a": "a|f11|n11|tp|true positives?|both",
-    "b": "b|f01|n01|fn|false negatives?|{conclusion} (only|alone)|only {conclusion}",
-    "c": "c|f10|n10|fp|false positives?|{premise} (only|alone)|only {premise}",
-    "d": "d|f00|n00|tn|true negatives?|neither|none",
+    "a": "a|f11|n11|tp|true.?positives?|both",
+    "b": f"b|f01|n01|fn|false.?negatives?|{_CONCLUSION}.?only|only.?{_CONCLUSION}",
+    "c": f"c|f10|n10|fp|false.?positives?|{_PREMISE}.?only|only.?{_PREMISE}",
+    "d": "d|f00|n00|tn|true.?negatives?|neither|none",
 }
-_SIDES = {
-    "premise": "(premise|antecedent|lhs|evidence)",
-    "conclusion": "(conclusion|consequent|rhs|hypothesis)",
-}
-_PATTERNS = {
-    letter: words.format(**_SIDES).replace(" ", "[ _-]*") for letter, words in _HEADINGS.items()
-}
-_ANY_HEADING = re.compile(rf"\b({'|'.join(_PATTERNS.values())})\b", re.IGNORECASE)
+_ANY_HEADING = re.compile(rf"\b({'|'.join(_HEADINGS.values())})\b", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|all|Σ):?", re.IGNORECASE)
 _HOW = "Give each table a line with a name and the counts a, b, c and d."
 
@@ -36,10 +30,8 @@ def pasted_tables(text: str) -> list[ListedTable]:
     readings = [_rows(lines, separator) for separator in _SEPARATORS]
     tables = _tables(max(readings, key=_separator_score))
     for place, table in enumerate(tables, 1):
-        for problem in table.problems.values():
-            raise InputError(
-                f"In {f'“{table.name}”' if table.name else f'table {place}'}, {problem}"
-            )
+        if messages := table.messages(place):
+            raise InputError(messages[0])
     if not tables:
         raise InputError(f"There are no counts in this text. {_HOW}")
     if len(tables) > MAX_TABLES:
@@ -69,7 +61,7 @@ def _letter(cell: str) -> str:
     """The count that a heading such as f₁₀, “Premise only” or “both (a)” names, or "" if none."""
     words = unicodedata.normalize("NFKC", cell).lower().replace("_", "")
     words = re.sub(r"(?<=.)\(.*\)$", "", words).strip(" :")
-    return next((key for key, pattern in _PATTERNS.items() if re.fullmatch(pattern, words)), "")
+    return next((key for key, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), "")
 
 
 def _numbers(row: Sequence[str]) -> list[str]:

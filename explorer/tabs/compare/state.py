@@ -9,9 +9,9 @@ from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
 from explorer.core.measures.comparison import VARIATIONS
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.properties.definitions import PROPERTIES
+from explorer.core.properties.definitions import PROPERTIES, find_property
 from explorer.core.tables.table import Table, cells_of, table_of
-from explorer.tabs.fields import Choice, Count, Field, Flag, Number, PartlyWrongError, Text, param
+from explorer.tabs.fields import Count, Field, Flag, Number, PartlyWrongError, Text, param
 from explorer.tabs.measure_choice import MeasureList, TwoFormulas, list_params
 
 MAX_TABLES = 100
@@ -40,6 +40,11 @@ class ListedTable:
                 found = f"got “{text:.40}”" if text.strip() else "it is blank"
                 problems[letter] = f"{letter} must be {Count.rule}; {found}."
         return problems
+
+    def messages(self, number: int) -> list[str]:
+        """Its problems as sentences that name it, as the table of this number if it has no name."""
+        which = f"“{self.name}”" if self.name else f"table {number}"
+        return [f"In {which}, {problem}" for problem in self.problems.values()]
 
     @lazy
     def table(self) -> Table | None:
@@ -76,8 +81,7 @@ class TableList(Field):
             else:
                 name = Text("Name", LONGEST_NAME).read("".join(pieces[4:])[:LONGEST_NAME])
                 tables.append(ListedTable(tuple(pieces[:4]), name))
-                which = f"“{name}”" if name else f"table {len(tables)}"
-                wrong += [f"In {which}, {problem}" for problem in tables[-1].problems.values()]
+                wrong += tables[-1].messages(len(tables))
         if wrong:
             error = PartlyWrongError(" ".join(wrong[:3]))
             error.kept = tuple(tables)
@@ -98,9 +102,17 @@ class Pasted(Field):
         return text
 
 
+@dataclass(frozen=True)
+class PropertyKey(Field):
+    """The key of a property, in any letter case, or a typed claim."""
+
+    def read(self, text: str) -> str:
+        key = text.strip().lower()
+        return key and find_property(key if key in PROPERTIES else text).key
+
+
 TABLES = TableList("Tables")
 TEA_AND_COFFEE = TABLES.read("150_650_50_150_tea ⇒ coffee,100_20_100_780_tea ⇒ honey")
-_PROPERTY_NAMES = {"": ""} | {key: value.name for key, value in PROPERTIES.items()}
 
 
 @dataclass(frozen=True)
@@ -113,7 +125,7 @@ class CompareState(TwoFormulas):
     )
     pooled: bool = param(Flag("Add the pooled table"), False)
     fractions: bool = param(Flag("Exact fractions"), False)
-    breaks: str = param(Choice("Property", _PROPERTY_NAMES), "")
+    breaks: str = param(PropertyKey("Property"), "")
     chosen: int = param(Number("Table to edit", 1, MAX_TABLES, whole=True), 1)
     paste: str = param(Pasted("Pasted tables"), "")
 

@@ -55,9 +55,9 @@ class CompareView(View[CompareState]):
         edited, measure_forms = self.state.edited, self.comparison.measure_forms
         if not (edited and edited.table):
             return ""
-        if measure_forms and (self.state.breaks or len(measure_forms) == 1):
+        if measure_forms and self.state.breaks:
             return table_link(edited.table, measure_forms[0])
-        return table_link(edited.table)
+        return table_link(edited.table, listed=measure_forms)
 
     def _pasted(self) -> dict[str, object]:
         tables: list[ListedTable] = []
