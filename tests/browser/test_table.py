@@ -230,10 +230,10 @@ def test_a_button_acts_on_what_was_typed_before_the_server_answered(user):
     page = user.open(TEA)
     page.click("#filling summary")
     held = []
-    page.route("**/_dash-update-component", lambda route: held.append(route))
+    page.route("**/_dash-update-component*", lambda route: held.append(route))
     user.type("support_both", "17%")
     user.click("Fill the table")
     assert counts(page) == ["150", "650", "50", "150"]
-    page.unroute("**/_dash-update-component")  # which lets the held requests go on
+    page.unroute("**/_dash-update-component*")  # which lets the held requests go on
     expect(page.locator("#field-a")).to_have_value("170")
     assert counts(page) == ["170", "630", "30", "170"]

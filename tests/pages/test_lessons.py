@@ -1,5 +1,8 @@
 """The numbers in the bundled lessons' answers are those that the library computes."""
 
+from fractions import Fraction
+from urllib.parse import parse_qsl
+
 import pytest
 
 from explorer import Curve, Table, plan_thresholds
@@ -31,3 +34,17 @@ def test_the_thresholds(tests, words):
 def test_the_point_of_independence():
     (c,) = (c for c in range(200) if Table(a=90, b=405, c=c, d=360).chi2 == 0)
     assert f"At c = {c}," in answer("Seven measures, one sign")
+
+
+def test_the_ten_baskets():
+    (step,) = (step for step in all_lessons(None)[2].steps if step.title == "Ten baskets")
+    baskets = dict(parse_qsl(step.link.partition("?")[2]))["baskets"].split(" / ")
+    both, butter, bread = (
+        sum(items <= set(basket.split(",")) for basket in baskets)
+        for items in ({"bread", "butter"}, {"butter"}, {"bread"})
+    )
+    assert f"support {both / 10} and lift {Fraction(10 * both, butter * bread)}" in step.answer
+    assert (
+        f"is {Fraction(both, butter)} for butter ⇒ bread, and {Fraction(both, bread)}"
+        in step.answer
+    )

@@ -13,7 +13,7 @@ from explorer.pages.lessons.reading import Lesson, Step, lesson_files, read_less
 from explorer.pages.rendering import render
 from explorer.tabs.fields import State
 from explorer.tabs.table.state import TableState
-from explorer.tabs.table.working import working
+from explorer.tabs.table.working import Working
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class CurrentStep:
             is_saved=is_saved,
             is_table=bool(table),
             reached_goal=self.step.goal and table and breaks_theorem_1(table),
-            working=working(exercise.asked, exercise.state.table) if exercise else None,
+            working=Working(exercise.asked, exercise.state.table) if exercise else None,
         )
 
 

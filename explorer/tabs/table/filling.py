@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from urllib.parse import urlencode
 
 from explorer.charts.numbers import number
@@ -44,7 +43,6 @@ def _offers(table: Table) -> list[FilledTable]:
     return [closest, *filter(None, [rounded(legible)])]
 
 
-@lru_cache(maxsize=64)
 def from_rule(n: int, *values: float) -> list[FilledTable] | str:
     """The table with this n, support, confidence and lift, or a message if none has them."""
     support, confidence, lift = (Fraction(x).limit_denominator(10**10) for x in values)
@@ -55,7 +53,6 @@ def from_rule(n: int, *values: float) -> list[FilledTable] | str:
     return _offers(table)
 
 
-@lru_cache(maxsize=64)
 def from_supports(n: int, *supports: float) -> list[FilledTable] | str:
     """The table with these supports of premise, conclusion and both, or a message if none has them.
 

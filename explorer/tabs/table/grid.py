@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from explorer.core.formulas.catalogue import RIVALS, Z
 from explorer.core.formulas.definition import Measure
+from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import FORMS, RAW, MeasureForm
 from explorer.core.measures.ranking import distinct_normalized
 from explorer.core.properties.extremes import extreme_weights, published_ex1
@@ -30,8 +31,19 @@ class Family:
 class GridCell:
     measure_form: MeasureForm
     ex1: Verdict
-    family: Family | None
-    published: bool | None  # whether Theorem 1 claims Ex₁, or None if it does not say
+
+    @lazy
+    def family(self) -> Family | None:
+        own = self.measure_form
+        # Z is ±1 on every extreme table, so normalizing it changes nothing.
+        return families().get(
+            MeasureForm(Z) if own.measure == Z else distinct_normalized().get(own, own)
+        )
+
+    @lazy
+    def published(self) -> bool | None:
+        """Whether Theorem 1 claims Ex₁, or None if it does not say."""
+        return published_ex1(self.measure_form)
 
     @property
     def disputed(self) -> bool:
@@ -63,12 +75,6 @@ def families() -> dict[MeasureForm, Family]:
     }
 
 
-def _family_of(measure_form: MeasureForm) -> Family | None:
-    if measure_form.measure == Z:  # it is ±1 on every extreme table, so normalizing changes nothing
-        return families()[MeasureForm(Z)]
-    return families().get(distinct_normalized().get(measure_form, measure_form))
-
-
 def prove_ex1(measure_forms: tuple[MeasureForm, ...]) -> tuple[Verdict, ...]:
     return tuple(prove_all(measure_form, ("ex1",))["ex1"] for measure_form in measure_forms)
 
@@ -76,15 +82,7 @@ def prove_ex1(measure_forms: tuple[MeasureForm, ...]) -> tuple[Verdict, ...]:
 @lru_cache(maxsize=256)
 def _row(measure_forms: tuple[MeasureForm, ...], proved: tuple[Verdict, ...] | None) -> GridRow:
     verdicts = proved or [quick_verdict("ex1", f, _QUICK_SEARCH_N) for f in measure_forms]
-    cells = {
-        measure_form.form: GridCell(
-            measure_form,
-            verdict,
-            _family_of(measure_form),
-            published_ex1(measure_form),
-        )
-        for measure_form, verdict in zip(measure_forms, verdicts, strict=True)
-    }
+    cells = {f.form: GridCell(f, ex1) for f, ex1 in zip(measure_forms, verdicts, strict=True)}
     measure = measure_forms[0].measure
     return GridRow(measure, tree_json(measure.tree), measure in RIVALS, cells)
 
@@ -97,7 +95,7 @@ def grid_row(measure: Measure, chosen: MeasureForm, work: Work) -> GridRow:
     )
     if all(stored_verdict("ex1", measure_form) for measure_form in measure_forms):
         return _row(measure_forms, None)
-    return _row(measure_forms, work.result("Proving Ex₁", prove_ex1, measure_forms))
+    return _row(measure_forms, work.result("Proving Ex₁", prove_ex1, measure_forms, long=True))
 
 
 def extreme_letters(form: str, confirming: bool) -> str:

@@ -3,29 +3,31 @@
 from explorer.charts.exportables import Exportable, Figure, Sheet
 from explorer.charts.marks import Chart
 from explorer.charts.mathtext import Math, literal
+from explorer.charts.numbers import between
 from explorer.core.formulas.catalogue import LATER, RIVALS, TYPED, Z, python_source
 from explorer.core.formulas.definition import Measure
 from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import FORMS, NORMALIZATIONS, RAW, MeasureForm
 from explorer.core.properties.definitions import entailment
+from explorer.core.tables.intervals import CONFIDENCE_METHOD, LIFT_METHOD
 from explorer.core.tables.significance import MIN_EXPECTED
 from explorer.core.tables.table import cells_of
+from explorer.core.tables.variants import negated_variants
 from explorer.tabs.base import View
 from explorer.tabs.chooser import chooser, formula_box, list_options, sliders
 from explorer.tabs.compare.card import ComparisonCard, released_comparison
 from explorer.tabs.compare.state import compare_link
 from explorer.tabs.curve.state import CurveState
 from explorer.tabs.measure_choice import EXAMPLE_FORMULA, SECOND_TYPED, cells_text, definitions
-from explorer.tabs.property_verdicts import PRINTED_KEY
+from explorer.tabs.property_verdicts import PRINTED_KEY, shown_verdict
 from explorer.tabs.space.state import space_link
 from explorer.tabs.table import browser_formulas, filling, sheets
-from explorer.tabs.table.evidence import evidence, named_variants
 from explorer.tabs.table.figures import measure_chart, mosaic
 from explorer.tabs.table.grid import GridRow, families, grid_row
 from explorer.tabs.table.measure_list import TEXTBOOK_MEASURES, list_row
 from explorer.tabs.table.presets import preset_links
 from explorer.tabs.table.state import TableState
-from explorer.tabs.table.working import ex1_reasons, working
+from explorer.tabs.table.working import Working
 
 
 class TableView(View[TableState]):
@@ -66,8 +68,9 @@ class TableView(View[TableState]):
             "extremes": browser_formulas.EXTREMES,
             "trees": browser_formulas.TREES,
             "least_expected": MIN_EXPECTED,
-            "evidence": None if entailment(table) is None else evidence(table),
-            "variants": named_variants(table, *state.names),
+            "between": between,
+            "methods": (CONFIDENCE_METHOD, LIFT_METHOD),
+            "variants": negated_variants(table),
             "rounded": filling.rounded(table),
             "from_supports": filling.from_supports(state.total, *supports),
             "from_rule": filling.from_rule(state.n, state.support, state.confidence, state.lift),
@@ -87,8 +90,9 @@ class TableView(View[TableState]):
             "normalizations": NORMALIZATIONS,
             "families": families().values(),
             "chooser": chooser(state),
-            "working": working(chosen, state.table),
-            "ex1": ex1_reasons(cell) if cell.shows_ex1 else None,
+            "working": Working(chosen, state.table),
+            "cell": cell,
+            "ex1": shown_verdict("ex1", chosen, cell.ex1),
             "space_link": space_link(state.table, chosen),
         }
 
@@ -106,8 +110,7 @@ class TableView(View[TableState]):
             "options": list_options(),
             "formula_boxes": [formula_box(state, key, True) for key in typed],
             "sliders": [sliders(first, state.parameters), sliders(second, state.parameters2)],
-            "working": working(chosen if chosen in self.listed else self.listed[0], state.table),
-            "ex1": None,
+            "working": Working(chosen if chosen in self.listed else self.listed[0], state.table),
         }
 
     def _comparison(self) -> ComparisonCard | None:
@@ -151,6 +154,7 @@ class TableView(View[TableState]):
                 "The list of measures",
                 Math(f"Measures of {subject}.{definitions(self.listed)}"),
                 lambda: sheets.list_columns(self.listed, tables, state.fractions),
+                lambda: sheets.list_columns(self.listed, tables, False),
             )
         return listed | {
             "chart": Figure(

@@ -1,28 +1,20 @@
-"""The arithmetic behind one value, and the Ex₁ verdict of the grid's chosen cell."""
+"""The arithmetic behind one value, as working.html shows it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from markupsafe import Markup
-
-from explorer.charts import mathml
 from explorer.core.formulas import exact
-from explorer.core.formulas.definition import Measure
 from explorer.core.measures.normalization import NORMALIZATIONS, MeasureForm, Normalization
 from explorer.core.properties.extremes import extreme_point
 from explorer.core.tables.table import Table, cells_of
-from explorer.tabs.property_verdicts import ShownVerdict, shown_verdict
-from explorer.tabs.table.grid import GridCell, extreme_letters
+from explorer.tabs.table.grid import extreme_letters
 
 
-@dataclass(frozen=True)
-class Evaluation:
-    """A raw measure on one table: the cells, its formula with them put in, and the result."""
+class Evaluation(NamedTuple):
+    """The raw measure on one table, whose cells may be negative."""
 
-    cells: Sequence[Fraction | float]
-    arithmetic: Markup | None
+    cells: list[Fraction]
     value: exact.Shown
 
 
@@ -39,55 +31,35 @@ class Chi2Term(NamedTuple):
 class Working:
     measure_form: MeasureForm
     table: Table
-    is_degenerate: bool
-    value: exact.Shown
-    raw: Evaluation
-    normalization: Normalization | None
-    extreme: Evaluation | None
-    extreme_letters: str
-    chi2_terms: dict[str, Chi2Term]  # by cell; empty for any other measure than χ²
 
+    def _evaluation(self, at: exact.Point) -> Evaluation:
+        value = self.measure_form.measure.exact_value(at)
+        return Evaluation(list(map(Fraction, at[:4])), exact.to_extended(value))
 
-@dataclass(frozen=True)
-class Ex1Reasons:
-    cell: GridCell
-    verdict: ShownVerdict
-    counterexample: list[tuple[Table, exact.Shown]]
+    @property
+    def is_degenerate(self) -> bool:
+        return exact.is_degenerate(cells_of(self.table))
 
+    @property
+    def raw(self) -> Evaluation:
+        return self._evaluation(exact.point(cells_of(self.table)))
 
-def _evaluation(measure: Measure, at: exact.Point) -> Evaluation:
-    cells = [exact.to_python(cell) for cell in at[:4]]
-    value = exact.to_extended(measure.exact_value(at))
-    return Evaluation(
-        cells, mathml.arithmetic(measure, cells) if measure.case_at(at) else None, value
-    )
+    @property
+    def division(self) -> tuple[Normalization, str, Evaluation] | None:
+        """If the value is normalized: how, its extreme table in letters, and the divisor."""
+        if not (extreme := extreme_point(self.measure_form, self.table)):
+            return None
+        form, (a, b, c, d) = self.measure_form.form, cells_of(self.table)
+        return NORMALIZATIONS[form], extreme_letters(form, a * d > b * c), self._evaluation(extreme)
 
-
-def _chi2_terms(table: Table) -> dict[str, Chi2Term]:
-    a, b, c, d = map(Fraction, cells_of(table))
-    margins = {"a": (a, c, b), "c": (c, a, d), "b": (b, d, a), "d": (d, b, c)}
-    return {
-        letter: Chi2Term(count, (count + beside) * (count + in_column) / table.n)
-        for letter, (count, beside, in_column) in margins.items()
-    }
-
-
-def working(measure_form: MeasureForm, table: Table) -> Working:
-    at, extreme = exact.point(cells_of(table)), extreme_point(measure_form, table)
-    measure, is_degenerate = measure_form.measure, exact.is_degenerate(at)
-    return Working(
-        measure_form,
-        table,
-        is_degenerate,
-        measure_form.extended_value(table),
-        _evaluation(measure, at),
-        NORMALIZATIONS.get(measure_form.form),
-        _evaluation(measure, extreme) if extreme else None,
-        extreme_letters(measure_form.form, at[-1] > 0) if extreme else "",
-        _chi2_terms(table) if measure.key == "chi2" and not is_degenerate else {},
-    )
-
-
-def ex1_reasons(cell: GridCell) -> Ex1Reasons:
-    values = [(own, cell.measure_form.extended_value(own)) for own in cell.ex1.counterexample]
-    return Ex1Reasons(cell, shown_verdict("ex1", cell.measure_form, cell.ex1), values)
+    @property
+    def chi2_terms(self) -> dict[str, Chi2Term]:
+        """The terms of χ² by cell. Empty for any other measure."""
+        if self.measure_form.measure.key != "chi2" or self.is_degenerate:
+            return {}
+        a, b, c, d = map(Fraction, cells_of(self.table))
+        neighbours = {"a": (a, c, b), "c": (c, a, d), "b": (b, d, a), "d": (d, b, c)}
+        return {
+            letter: Chi2Term(count, (count + in_row) * (count + in_column) / self.table.n)
+            for letter, (count, in_row, in_column) in neighbours.items()
+        }
