@@ -39,9 +39,13 @@ class Sheet:
     """A table that is built whole. Its first column names the rows."""
 
     title: str
-    caption: str
+    described: str | Callable[[], str]  # the caption, or a function if it is costly
     columns: Callable[[], Sequence[Column]]
     csv_columns: Callable[[], Sequence[Column]] | None = None  # where data wants another shape
+
+    @property
+    def caption(self) -> str:
+        return self.described if isinstance(self.described, str) else self.described()
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
-"""The four verdicts on a property, shown alike in every tab and export."""
+"""The four verdicts on a property or a claim, shown alike in every tab and export."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
+from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.measures.ranking import SEARCH_N
-from explorer.core.properties.definitions import PROPERTIES, Property
-from explorer.core.verdicts.deciding import Verdict, prove_all, quick_verdict, stored_verdict
+from explorer.core.properties.definitions import Property, find_property
+from explorer.core.verdicts.deciding import Verdict
 from explorer.tabs.compare.state import compare_link
 from explorer.tabs.measure_choice import cells_text
-from explorer.tabs.work import Work
 
 MARKS = {"proved": "✓", "refuted": "✗", "searched": "?", "undefined": "–"}
 _PRINTED = {"proved": "yes", "refuted": "no", "searched": "?", "undefined": "n/a"}
@@ -18,68 +17,68 @@ PRINTED_KEY = (
     "counterexample. A question mark: only searched, with no counterexample and no proof. "
     "N/a: undefined, as the measure has too few values."
 )
+RESTRICTION = "among tables without an empty cell"
 
 
 @dataclass(frozen=True)
 class ShownVerdict:
     property: Property
-    status: str
-    mark: str
-    words: str
-    reason: str
-    tables: list[str]  # its counterexample
-    link: str  # to its counterexample, in Compare
-    printed: str  # in a LaTeX table, which PRINTED_KEY explains
-    in_full: str  # in a CSV file
+    measure_form: MeasureForm
+    verdict: Verdict
+
+    @lazy
+    def status(self) -> str:
+        return self.verdict.status
+
+    @lazy
+    def reason(self) -> str:
+        return self.verdict.reason
+
+    @lazy
+    def mark(self) -> str:
+        return MARKS[self.status]
+
+    @lazy
+    def printed(self) -> str:
+        """The word in a LaTeX table, which PRINTED_KEY explains."""
+        return _PRINTED[self.status]
+
+    @lazy
+    def tables(self) -> list[str]:
+        return [f"({cells_text(table)})" for table in self.verdict.counterexample]
+
+    @lazy
+    def words(self) -> str:
+        return {
+            "refuted": f"refuted by {' and '.join(self.tables)}",
+            "searched": f"only searched, up to n = {self.verdict.max_n}",
+        }.get(self.status, self.status)
+
+    @lazy
+    def in_full(self) -> str:
+        """The cell of a CSV file, which has no caption to explain it."""
+        text = {
+            "proved": "no counterexample: proved",
+            "refuted": f"fails on {' and '.join(self.tables).replace(',', '')}: refuted",
+            "searched": f"no counterexample up to n = {self.verdict.max_n}: only searched",
+        }.get(self.status, self.status)
+        return text if self.property.empty_cells else f"{text} {RESTRICTION}"
+
+    @lazy
+    def link(self) -> str:
+        """To the counterexample in Compare; "" if there is none."""
+        if not (tables := self.verdict.counterexample):
+            return ""
+        return compare_link(
+            *tables, measure_forms=[self.measure_form], breaks=self.property.key, fractions=True
+        )
 
 
 def shown_verdict(key: str, measure_form: MeasureForm, verdict: Verdict) -> ShownVerdict:
-    tables = [f"({cells_text(table)})" for table in verdict.counterexample]
-    words, in_full = {
-        "proved": ("proved", "no counterexample: proved"),
-        "refuted": (
-            f"refuted by {' and '.join(tables)}",
-            f"fails on {' and '.join(tables).replace(',', '')}: refuted",
-        ),
-        "searched": (
-            f"only searched, up to n = {verdict.max_n}",
-            f"no counterexample up to n = {verdict.max_n}: only searched",
-        ),
-        "undefined": ("undefined", "undefined"),
-    }[verdict.status]
-    link = ""
-    if tables:
-        link = compare_link(
-            *verdict.counterexample, measure_forms=[measure_form], breaks=key, fractions=True
-        )
-    status = verdict.status
-    return ShownVerdict(
-        PROPERTIES[key],
-        status,
-        MARKS[status],
-        words,
-        verdict.reason,
-        tables,
-        link,
-        _PRINTED[status],
-        in_full,
-    )
+    return ShownVerdict(find_property(key), measure_form, verdict)
 
 
-def verdicts_of(
-    measure_form: MeasureForm,
-    work: Work,
-    keys: Sequence[str] = tuple(PROPERTIES),
-    max_n: int = SEARCH_N,
-) -> dict[str, ShownVerdict]:
-    """Stored verdicts; or else a search up to ``max_n`` at once, and the proofs when they come."""
-    proofs = None
-    if not all(stored_verdict(key, measure_form) for key in keys):
-        label = f"Proving the properties of {measure_form.name}"
-        proofs = work.result(label, prove_all, measure_form, tuple(keys))
-    return {
-        key: shown_verdict(
-            key, measure_form, proofs[key] if proofs else quick_verdict(key, measure_form, max_n)
-        )
-        for key in keys
-    }
+def script_link(verdict: Verdict) -> str:
+    """The verdict's SMT-LIB script as a data URL, which needs no server; "" if it has none."""
+    script = verdict.smtlib
+    return f"data:text/plain;charset=utf-8,{quote(script, safe='()=*/+;')}" if script else ""

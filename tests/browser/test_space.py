@@ -64,6 +64,40 @@ def test_a_typed_formula_and_its_counterexample(user):
     assert user.params["formula"] == "a/(a+c) - (a+b)/n"
 
 
+def test_an_author_types_a_claim_and_downloads_its_script(user):
+    page = user.open("space?measure=Z&cut=0&surfaces=0")
+    assert page.evaluate("document.documentElement.scrollHeight") < 1500
+    page.click("#claims > summary")
+    user.type("claim", "f(a,c,b,d) = ")
+    expect(page.locator("#problem-claim")).to_be_visible()
+    user.type("claim", "f(a,c,b,d) = f where k < 0")
+    user.sees("✓ proved", "#verdict-claim-1")
+    expect(page.locator("#field-claim")).to_be_focused()
+    page.click("#property-claim-1 > summary")
+    with page.expect_download() as download:
+        page.click("#property-claim-1 a[download]")
+    assert "(check-sat)" in download.value.path().read_text("utf-8")
+    user.type("claim2", "f(a,c,b,d) = f where k > 0")
+    page.click("#verdict-claim2-1 a")
+    user.sees("these tables are a counterexample")
+
+
+def test_the_search_knows_the_textbooks_words(user):
+    page = user.open("space?view=section")
+    words = {"interest": "lift", "Piatetsky": "leverage", "PMI": "log-ratio", "IS": "cosine"}
+    words |= {"coherence": "Jaccard", "Loevinger": "certainty", "accuracy": "causal support"}
+    for word, name in (words | {"recall": "recall"}).items():
+        page.fill("[data-searches=field-measure]", word)
+        expect(page.locator("#search-field-measure button").first).to_contain_text(name)
+
+
+def test_a_section_keeps_nothing_of_the_tetrahedrons_colour_bar(user):
+    page = user.open("space?n=8")
+    expect(page.locator("#space-plot-legend .bar")).to_have_count(1)
+    user.click("Section")
+    expect(page.locator("#space-plot-legend .bar")).to_have_count(0)
+
+
 def test_focus_stays_when_controls_come_and_go(user):
     page = user.open("space?n=8")
     page.press("#field-cut", "Space")
@@ -125,7 +159,7 @@ def test_recolouring_draws_what_plotly_would(user):
 
 def test_a_parameter_slides_without_proofs_and_is_proved_when_it_rests(user):
     page = user.open("space?view=section&formula=w+@Z%2B(1-w)+@S&parameters=w_0.99")
-    ex1 = page.locator(".verdicts li").nth(1)
+    ex1 = page.locator("#property-ex1-1")
     expect(ex1).to_contain_text("✗ refuted")
     page.get_by_role("slider", name="w slider").press("End")
     expect(ex1).to_contain_text("✓ proved", timeout=60_000)

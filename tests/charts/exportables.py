@@ -22,6 +22,7 @@ AWKWARD = [
     "table?measure=formula&formula=a^2/n&formula_name=$_{%25",
     f"compare?{PRESETS[TAN].state.query}&pooled=1",
     "space?measure=formula&formula=w @Z %2B (1-w) @S&formula_name=$_{%25&versus=conviction",
+    "space?measure=S&rows=S,Z,lift&crupi=1&claim=f >= @D where k > 0&claim2=f(a%2B1,b,c,d) > f",
     "thresholds?",
     "thresholds?example=titanic",
     "rules?example=weather&correction=bh&search=$_{%25",

@@ -1,12 +1,16 @@
 import html
 import re
-from urllib.parse import quote
+from itertools import product
+from urllib.parse import quote, urlencode
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
 
 from explorer.charts.mathtext import plain
 from explorer.charts.solid import shading
+from explorer.core.measures.ranking import known_measure_forms
+from explorer.pages.exports.files import write_export
 from explorer.pages.page import build_page
 from explorer.tabs.fields import read_form
 from explorer.tabs.registry import TABS
@@ -56,11 +60,19 @@ def cells(query, part="matrix", csv=False):
         ("view=faces&measure=D&versus=S&difference=1", "with an empty cell. On what"),
         ("measure=conviction&cut=0", "conviction runs from 0.0312 to +∞"),
         ("measure=M&normalization=nicod", "divided by its size on the table (a + c, b, 0, d)"),
-        ("measure=lift&versus=R", "agree on all"),
+        (
+            "measure=lift&versus=R",
+            "agree on all pairs of tables on which both have a value, of any",
+        ),
+        ("measure=zhang", "also published with premise and conclusion transposed"),
+        ("measure=Z", "inversion symmetry ✓ if k < 0"),
         ("view=ranges", "Z has no parameter"),
         pytest.param("formula=a/(a%2Bc)-b/(b%2Bd)", "f equals S", marks=slow),
-        pytest.param("measure=lift&nearest=1", "lift ranks tables as R", marks=slow),
-        pytest.param("formula=log(ad/(bc))", "ranks tables as odds ratio", marks=slow),
+        ("measure=lift", "lift ranks tables exactly as R"),
+        pytest.param("measure=lift&nearest=1", "Known measures nearest to lift", marks=slow),
+        pytest.param(
+            "formula=log(ad/(bc))", "Your measure ranks tables exactly as odds ratio", marks=slow
+        ),
     ],
 )
 def test_the_sentence_says_what_is_drawn(query, words):
@@ -132,6 +144,62 @@ def test_the_matrix_exports_its_choice():
     assert "Of 4 measures, 2 are proved to have" in text(f"view=matrix&{query}")
 
 
+def test_a_filter_names_the_typed_formula_that_it_leaves_out():
+    query = "view=matrix&formula=k/n&formula_name=Mine&having=null_invariance"
+    assert "Mine is not listed: null invariance is ✗ refuted by" in text(query)
+    words = caption(query, "matrix")
+    known = len(known_measure_forms())
+    assert f"Mine and the {known} known measures" in words and "Mine is left out" in words
+    assert "c₁" not in words
+
+
+def test_a_claim_gets_a_column_a_counterexample_and_a_place_in_the_link():
+    # S ≥ D under confirmation, since 0 < P(not premise) < 1 and D = S P(not premise).
+    query = urlencode({"claim": "f >= @D where k > 0", "rows": "S,C", "columns": "claim"})
+    assert list(cells(query).values()) == [["S", "C"], ["yes", "no"]]
+    state = view_at(query).state
+    assert read_form(SpaceState, state.query).checked() == state
+    page = markup(f"view=matrix&{query}")
+    link = html.unescape(re.search(r'id="property-matrix".*?href="compare\?(.*?)"', page, re.S)[1])
+    assert "these tables are a counterexample" in text(link, "compare")
+
+
+def test_a_bad_claim_is_explained_and_kept():
+    page = markup("claim=f(a,b) > 0")
+    assert 'value="f(a,b) &gt; 0"' in page and 'id="problem-claim"' in page
+
+
+def test_a_script_needs_no_server():
+    link = re.search('download="S-monotonicity.smt2" href="(.*?)"', markup("measure=S"))[1]
+    assert "(check-sat)" in urlopen(html.unescape(link)).read().decode()
+
+
+def test_the_factored_proof_is_on_the_page_and_in_latex(tmp_path):
+    proof = re.search('class="proof".*?</div>', markup("measure=S&proof=monotonicity"), re.S)[0]
+    assert "<mfrac>" in proof
+    write_export(
+        "space", "tex", "measure=S&columns=monotonicity,ex1&part=proofs", {}, tmp_path / "t"
+    )
+    code = (tmp_path / "t").read_text()
+    assert r"yes\textsuperscript{1}" in code and r"\frac{c}" in code
+    assert re.search(r"\\textsuperscript\{2\}\(\d+, \d+, \d+, \d+\) and", code)
+
+
+@slow
+def test_a_restriction_gives_a_verdict_and_every_export_says_so(tmp_path):
+    z_score = quote("w log(ad/(bc))/sqrt(1/a+1/b+1/c+1/d)")
+    query = f"formula={z_score}&parameters=w_1_1_2&rows=formula&columns=inversion_symmetry"
+    assert cells(query)["inversion_symmetry"] == ["n/a"]
+    query += "&no_empty_cells=1"
+    assert cells(query)["inversion_symmetry"] == ["yes"]
+    for part, extension in product(
+        ["matrix", "counterexamples", "proofs", "range-table"], ["tex", "csv"]
+    ):
+        write_export("space", extension, f"{query}&part={part}", {}, tmp_path / "file")
+        assert "without an empty cell" in (tmp_path / "file").read_text("utf-8"), (part, extension)
+    assert "without an empty cell" in caption(query, "ranges")
+
+
 @slow
 def test_the_four_verdicts_differ_and_a_search_gets_no_yes():
     query = "rows=Z,lift,formula,odds_ratio.nicod&columns=confirmation&formula=k*2^(a/n)"
@@ -154,12 +222,20 @@ def test_the_mix_has_ex1_only_as_z():
 
 
 @slow
-@pytest.mark.parametrize("query", [f"{MIX}&parameters=w_0.9", "view=matrix&rows=lift,D.nicod"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"{MIX}&parameters=w_0.9",
+        "view=matrix&rows=lift,D.nicod",
+        "measure=odds_ratio&claim=f > 0&no_empty_cells=1",
+    ],
+)
 def test_the_snippet_prints_the_verdicts_of_the_page(query, capsys):
     view = view_at(query)
     exec(view.python(), {})
     printed = [line.split("\t")[2] for line in capsys.readouterr().out.splitlines()]
     content = view.content()
     rows = content["matrix"].rows if content["matrix"] else []
-    shown = [v for row in rows for v in row.verdicts] or content["studies"][0]["verdicts"].values()
+    shown = [v for row in rows for v in row.verdicts.values()]
+    shown = shown or content["studies"][0].verdicts.values()
     assert printed == [verdict.status for verdict in shown]

@@ -160,6 +160,8 @@ def _breakable(tex: str) -> str:
     if max(_tex_ems(first), _tex_ems(second)) > _EQUATION_EMS:
         tail = rf"/\allowbreak({_breakable(second)})" if second else "^{1/2}"
         whole = f"({_breakable(first)}){tail}"
+        if second and not re.match(r" ?([-+=<>,)]|$)", rest):  # a factor follows
+            whole = f"[{whole}]"
     return tex[: start.start()] + whole + _breakable(rest)
 
 

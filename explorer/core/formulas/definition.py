@@ -5,12 +5,12 @@ That tree has only cells, n, k and numbers as leaves. Beside arithmetic it has t
 ``if_zero(x, p, q)`` is p if x = 0, else q.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from explorer.core.formulas import exact, floating
 from explorer.core.formulas.floating import Floats
@@ -162,22 +162,17 @@ class Measure:
                 case "by_sign", (up, down):
                     return choose(down if at[-1] < 0 else up)
                 case "if_zero", (test, then, otherwise):
-                    return choose(then if exact.compiled(test)(at) == 0 else otherwise)
+                    return choose(then if exact.evaluate(test, at) == 0 else otherwise)
             return Node(node.symbol, tuple(map(choose, node.operands)))
 
         return choose(self.tree)
 
-    @lazy
-    def exact_value(self) -> Callable[[exact.Point], exact.Exact]:
-        return exact.compiled(self.tree)
+    def exact_value(self, at: exact.Point) -> exact.Exact:
+        return exact.evaluate(self.tree, at)
 
     def float_values(self, variables: Mapping[str, Floats]) -> Floats:
         """The value on every table in floats, with nan where the formula divides by 0."""
         return floating.without_infinities(floating.evaluate(self.tree, variables))
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Compiled closures do not pickle.
-        return {own.name: getattr(self, own.name) for own in fields(self)}
 
     def __repr__(self) -> str:
         return f"<Measure {self.key} {self.name!r}: {self.definition}>"

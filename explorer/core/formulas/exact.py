@@ -10,7 +10,7 @@ import operator
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import reduce
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -238,20 +238,12 @@ def constant(text: str) -> Exact:
     return int(text) if text.isdigit() else Fraction(text)
 
 
-@lru_cache(maxsize=1024)
-def compiled(node: Node) -> Callable[[Point], Exact]:
-    """The formula as nested closures, several times faster than walking the tree per table."""
-    if not node.operands:
-        if node.symbol in VARIABLES:
-            return operator.itemgetter(VARIABLES.index(node.symbol))
-        number = constant(node.symbol)
-        return lambda _: number
-    operands = [compiled(operand) for operand in node.operands]
-    if node.symbol == "by_sign":
-        up, down = operands
-        return lambda at: NAN if is_degenerate(at) else (down if at[-1] < 0 else up)(at)
-    if node.symbol == "if_zero":
-        test, then, otherwise = operands
-        return lambda at: (then if test(at) == 0 else otherwise)(at)
-    operation = OPERATIONS[node.symbol]
-    return lambda at: operation(*[operand(at) for operand in operands])
+def evaluate(node: Node, at: Point) -> Exact:
+    match node.symbol, node.operands:
+        case leaf, ():
+            return at[VARIABLES.index(leaf)] if leaf in VARIABLES else constant(leaf)
+        case "by_sign", (up, down):
+            return NAN if is_degenerate(at) else evaluate(down if at[-1] < 0 else up, at)
+        case "if_zero", (test, then, otherwise):
+            return evaluate(then if evaluate(test, at) == 0 else otherwise, at)
+    return OPERATIONS[node.symbol](*[evaluate(operand, at) for operand in node.operands])

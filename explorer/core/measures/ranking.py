@@ -92,7 +92,7 @@ class Disagreement:
     pairs: int
     opposite: int
     tied_by_one: int
-    proof: tuple[Table, ...]  # a smallest pair ranked in opposite order, or else tied by just one
+    proof: tuple[Table, ...]  # a smallest pair that they rank in opposite order, if there is one
 
 
 @lru_cache(maxsize=64)
@@ -103,8 +103,7 @@ def disagreement(first: MeasureForm, second: MeasureForm, max_n: int = 12) -> Di
     by_first, by_second = (np.tril(np.sign(r[:, None] - r)) for r in own)
     opposite = by_first * by_second < 0
     differ = by_first != by_second
-    shown = opposite if opposite.any() else differ
-    proof = rows[list(divmod(int(shown.argmax()), len(rows)))][::-1] if shown.any() else rows[:0]
+    proof = rows[np.argwhere(opposite)[:1].ravel()][::-1]
     return Disagreement(
         max_n,
         len(rows) * (len(rows) - 1) // 2,

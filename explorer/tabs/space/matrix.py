@@ -1,101 +1,178 @@
-"""The property matrix: the chosen rows and columns, on the page and as a file."""
+"""The property matrix: the chosen rows and columns, on the page and as files."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from urllib.parse import urlencode
 
-from explorer.charts.exportables import Column, Sheet
-from explorer.charts.mathtext import Math, symbols
-from explorer.core.formulas.catalogue import MEASURES
+from explorer.charts.exportables import Column, Exportable, Sheet
+from explorer.charts.mathtext import Math, equation, note, symbols
+from explorer.core.formulas.catalogue import MEASURES, TYPED
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.measures.ranking import known_measure_forms
+from explorer.core.measures.ranking import SEARCH_N, known_measure_forms
 from explorer.core.properties.definitions import PROPERTIES
-from explorer.core.verdicts.deciding import stored_verdict
 from explorer.tabs.measure_choice import definitions, label
-from explorer.tabs.property_verdicts import PRINTED_KEY, ShownVerdict, verdicts_of
+from explorer.tabs.property_verdicts import PRINTED_KEY, RESTRICTION, ShownVerdict
 from explorer.tabs.space.state import SpaceState
-from explorer.tabs.work import AtOnce, Work
+from explorer.tabs.space.verdicts import Properties, Row, verdicts_of, verdicts_of_many
+from explorer.tabs.work import Work
 
 
 @dataclass(frozen=True)
 class MatrixRow:
     measure_form: MeasureForm
-    verdicts: list[ShownVerdict]
+    verdicts: Row
     is_chosen: bool
-    choice: str  # the change that chooses it; empty unless it is in the catalogue
+    choice: str  # the change of the link that chooses it; empty unless it is in the catalogue
+    lacks: list[ShownVerdict]  # its verdicts that fail the filter
 
 
 @dataclass(frozen=True)
 class Matrix:
-    keys: tuple[str, ...]
+    properties: Properties
     rows: list[MatrixRow]
+    left_out: list[MatrixRow]  # the chosen and typed measures that fail the filter
     unfiltered: int
     unproved: int  # rows that pass the filter on a mere search
+    waiting: int  # rows that the filter has no verdict on yet
 
 
-@lru_cache(maxsize=256)
-def _stored_row(measure_form: MeasureForm) -> dict[str, ShownVerdict] | None:
-    is_stored = all(stored_verdict(key, measure_form) for key in PROPERTIES)
-    return verdicts_of(measure_form, AtOnce()) if is_stored else None
-
-
-def _measure_forms(state: SpaceState) -> list[MeasureForm]:
-    """Unless rows are given: the chosen functions, then every known one."""
+def all_rows(state: SpaceState) -> list[MeasureForm]:
+    """The rows given in the link, or else the chosen measures and then every known one."""
     if state.rows:
         return state.listed_measure_forms(state.rows)
     return list(dict.fromkeys([*state.measure_forms, *known_measure_forms()]))
 
 
-def _keys(state: SpaceState) -> tuple[str, ...]:
-    """The filter's own properties are always shown, since a mere search passes it too."""
-    return tuple(dict.fromkeys((*(state.columns or PROPERTIES), *state.having)))
-
-
-def matrix(state: SpaceState, work: Work, max_n: int) -> Matrix:
-    measure_forms, keys, chosen = _measure_forms(state), _keys(state), state.measure_forms
-    rows, unproved = [], 0
+def matrix(state: SpaceState, work: Work, max_n: int = SEARCH_N) -> Matrix:
+    measure_forms, properties, chosen = all_rows(state), state.in_columns, state.measure_forms
+    own = [each for each in measure_forms if each in chosen or each.measure.key == TYPED]
+    found = {each: verdicts_of(each, state.properties, work, max_n) for each in own}
+    found |= verdicts_of_many([each for each in measure_forms if each not in own], properties, work)
+    rows, left_out, unproved, waiting = [], [], 0, 0
     for measure_form in measure_forms:
-        verdicts = _stored_row(measure_form) or verdicts_of(measure_form, work, max_n=max_n)
-        statuses = {verdicts[key].status for key in state.having}
-        if statuses <= {"proved", "searched"}:
-            key = measure_form.measure.key
-            params = {"measure": key, "normalization": measure_form.form} if key in MEASURES else {}
-            shown = [verdicts[key] for key in keys]
-            rows.append(MatrixRow(measure_form, shown, measure_form in chosen, urlencode(params)))
-            unproved += "searched" in statuses
-    return Matrix(keys, rows, len(measure_forms), unproved)
+        verdicts, key = found[measure_form], measure_form.measure.key
+        filtered = [verdicts[name] for name in state.filter if name in verdicts]
+        lacks = [each for each in filtered if each.status in ("refuted", "undefined")]
+        params = {"measure": key, "normalization": measure_form.form} if key in MEASURES else {}
+        row = MatrixRow(measure_form, verdicts, measure_form in chosen, urlencode(params), lacks)
+        if not lacks:
+            rows.append(row)
+            waiting += len(filtered) < len(state.filter)
+            unproved += any(each.status == "searched" for each in filtered)
+        elif measure_form in own:
+            left_out.append(row)
+    return Matrix(properties, rows, left_out, len(measure_forms), unproved, waiting)
 
 
-def _caption(state: SpaceState) -> Math:
-    text = "Computed properties of the measures"
-    if state.having:
-        names = " and ".join(symbols(PROPERTIES[key].name) for key in state.having)
-        among = f"the {len(_measure_forms(state))} {'chosen' if state.rows else 'known'}"
-        text += f", listing those of {among} for which {names} is proved or not refuted"
+def restriction(state: SpaceState) -> str:
+    """The words with which a caption says that its verdicts leave out empty cells."""
+    return f", {RESTRICTION}" if state.no_empty_cells else ""
+
+
+def explained(properties: Properties) -> Math:
+    """Notes that spell out the abbreviated properties, and state each claim."""
     names = "; ".join(
         f"{own.short_name}, {own.name}" + (f" ({own.other_name})" if own.other_name else "")
-        for own in map(PROPERTIES.__getitem__, _keys(state))
-        if own.short_name != own.name
+        for name, own in properties.items()
+        if name in PROPERTIES and own.short_name != own.name
     )
-    shown = [
-        own for own in _measure_forms(state) if own.measure.parameters or own in state.measure_forms
-    ]
-    shown += state.listed_measure_forms(state.rows)
-    return Math(
-        f"{text}. {PRINTED_KEY}{f' {symbols(names)}.' if names else ''}{definitions(shown)}"
+    claims = (
+        f"{symbols(own.short_name)}: {equation(own.text, own.latex)}."
+        for name, own in properties.items()
+        if name not in PROPERTIES
     )
+    return Math("".join(map(note, [names and f"{symbols(names)}.", *claims])))
 
 
-def matrix_sheet(state: SpaceState, work: Work, max_n: int) -> Sheet:
-    def columns(in_full: bool) -> list[Column]:
-        found = matrix(state, work, max_n)
-        result = [Column("measure", [label(row.measure_form) for row in found.rows], "Measure")]
-        for place, key in enumerate(found.keys):
-            verdicts = [row.verdicts[place] for row in found.rows]
-            texts = [own.in_full if in_full else own.printed for own in verdicts]
-            result.append(Column(key, texts, symbols(PROPERTIES[key].short_name)))
-        return result
+def _among(state: SpaceState) -> str:
+    """Such as "Mix and the 66 known measures"."""
+    measure_forms = all_rows(state)
+    if state.rows:
+        return f"the {len(measure_forms)} chosen"
+    known = known_measure_forms()
+    others = [label(own) for own in measure_forms if own not in known]
+    return " and ".join([*others, f"the {len(known)} known measures"])
 
-    return Sheet(
-        "The property matrix", _caption(state), lambda: columns(False), lambda: columns(True)
+
+def _caption(state: SpaceState, found: Matrix) -> Math:
+    text = f"Computed properties of the measures{restriction(state)}"
+    if state.filter:
+        names = " and ".join(symbols(state.properties[name].name) for name in state.filter)
+        text += f", listing those of {_among(state)} for which {names} is proved or not refuted"
+    left_out = " ".join(
+        f"{label(row.measure_form)} is left out: {symbols(row.lacks[0].property.name)} is "
+        f"{row.lacks[0].words}."
+        for row in found.left_out
+        if row.measure_form.measure.key == TYPED
     )
+    defined = [row.measure_form for row in found.rows + found.left_out]
+    notes = note(PRINTED_KEY) + explained(found.properties) + note(left_out)
+    return Math(f"{text}.{notes}{definitions(defined)}")
+
+
+def _counterexample(shown: ShownVerdict) -> str:
+    return f"{' and '.join(shown.tables)}." if shown.tables else ""
+
+
+def _evidence(shown: ShownVerdict) -> str:
+    lines = shown.verdict.proof if shown.status == "proved" else ()
+    proof = "; ".join(equation(line.text, line.latex) for line in lines)
+    return Math(f"{proof}.") if proof else _counterexample(shown)
+
+
+def _columns(found: Matrix, *, in_full: bool = False, footnotes: bool = False) -> list[Column]:
+    columns = [Column("measure", [label(row.measure_form) for row in found.rows], "Measure")]
+    for name, claim in found.properties.items():
+        verdicts = [row.verdicts[name] for row in found.rows]
+        texts = [own.in_full if in_full else own.printed for own in verdicts]
+        notes = list(map(_counterexample, verdicts)) if footnotes else []
+        columns.append(Column(claim.key, texts, symbols(claim.short_name), footnotes=notes))
+    return columns
+
+
+def _proofs(state: SpaceState, work: Work, in_full: bool) -> list[Column]:
+    """The chosen measures side by side, with the evidence for each verdict."""
+    properties = state.in_columns
+    columns = [Column("property", [symbols(own.name) for own in properties.values()], "Property")]
+    for measure_form in dict.fromkeys(state.measure_forms):
+        row = verdicts_of(measure_form, state.properties, work)
+        verdicts: Sequence[ShownVerdict] = [row[name] for name in properties]
+        texts = [own.in_full if in_full else own.printed for own in verdicts]
+        evidence = list(map(_evidence, verdicts))
+        column = Column(measure_form.name, texts, label(measure_form))
+        if in_full:
+            columns += [column, Column(f"evidence for {measure_form.name}", evidence)]
+        else:
+            columns.append(replace(column, footnotes=evidence))
+    return columns
+
+
+def matrix_exports(state: SpaceState, work: Work) -> dict[str, Exportable]:
+    found = cache(lambda: matrix(state, work))
+    tables = note("A numbered counterexample gives its tables as $(a, b, c, d)$.")
+    names = " and ".join(map(label, dict.fromkeys(state.measure_forms)))
+    claims = {name: own for name, own in state.in_columns.items() if name not in PROPERTIES}
+    proofs = (
+        f"Computed properties of {names}{restriction(state)}.{note(PRINTED_KEY)}"
+        f"{explained(claims)}{definitions(state.measure_forms)}{tables}"
+    )
+
+    def sheet(title: str, footnotes: bool) -> Sheet:
+        return Sheet(
+            title,
+            lambda: Math(_caption(state, found()) + (tables if footnotes else "")),
+            lambda: _columns(found(), footnotes=footnotes),
+            lambda: _columns(found(), in_full=True),
+        )
+
+    return {
+        "matrix": sheet("The property matrix", False),
+        "counterexamples": sheet("The matrix, with its counterexamples", True),
+        "proofs": Sheet(
+            "The chosen measure's proofs",
+            Math(proofs),
+            lambda: _proofs(state, work, False),
+            lambda: _proofs(state, work, True),
+        ),
+    }

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from explorer.charts.exportables import Column, Exportable, Figure, Sheet
 from explorer.charts.marks import Axis, Chart, Mark, Points, Rectangle
-from explorer.charts.mathtext import Math, symbols
+from explorer.charts.mathtext import Math, note, symbols
 from explorer.core.formulas.definition import numeral
 from explorer.core.formulas.typeset import parameter_symbol
 from explorer.core.measures.normalization import MeasureForm
@@ -15,7 +15,9 @@ from explorer.core.properties.definitions import PROPERTIES
 from explorer.core.verdicts.parameter_ranges import SAMPLES, Stretch, parameter_ranges
 from explorer.tabs.chooser import settings_of
 from explorer.tabs.measure_choice import Setting, definitions, label
+from explorer.tabs.space.matrix import explained
 from explorer.tabs.space.state import SpaceState
+from explorer.tabs.space.verdicts import Properties
 from explorer.tabs.work import Work
 
 Ranges: TypeAlias = Mapping[str, Sequence[Stretch]]
@@ -32,11 +34,11 @@ _WORDS = {"searched": "only searched"}
 
 @dataclass(frozen=True)
 class Sweep:
-    """One parameter of a function, over the range of its slider."""
+    """One parameter of a measure, over the range of its slider."""
 
     measure_form: MeasureForm
     setting: Setting
-    keys: tuple[str, ...]
+    properties: Properties
 
     @property
     def symbol(self) -> str:
@@ -56,7 +58,9 @@ class Sweep:
         name, _, low, high = self.setting
         anywhere = self.at(low)  # so that moving the slider does not start the job again
         title = f"Proving the properties for each {self.symbol}"
-        return work.result(title, parameter_ranges, anywhere, name, low, high, self.keys, long=True)
+        claims = tuple(self.properties.values())
+        found = work.result(title, parameter_ranges, anywhere, name, low, high, claims, long=True)
+        return None if found is None else dict(zip(self.properties, found.values(), strict=True))
 
 
 def sweep_of(state: SpaceState) -> Sweep | None:
@@ -64,13 +68,13 @@ def sweep_of(state: SpaceState) -> Sweep | None:
     if not settings:
         return None
     varied = next((own for own in settings if own.name == state.varied), settings[0])
-    return Sweep(state.measure_form, varied, state.columns or tuple(PROPERTIES))
+    return Sweep(state.measure_form, varied, state.in_columns or state.properties)
 
 
 def ranges_chart(sweep: Sweep, ranges: Ranges) -> Chart:
     bars: list[Mark] = []
     points: list[Mark] = []
-    for row, key in enumerate(sweep.keys):
+    for row, key in enumerate(sweep.properties):
         for stretch in ranges.get(key, ()):
             color, fill, shape, hollow = _STYLES[stretch.status]
             word = _WORDS.get(stretch.status, stretch.status)
@@ -84,29 +88,34 @@ def ranges_chart(sweep: Sweep, ranges: Ranges) -> Chart:
             points.append(Points(x, [row] * len(x), at, color, shape, 0.85, hollow))
     low, high = float(sweep.setting.low), float(sweep.setting.high)
     margin = 0.03 * (high - low)
-    names = [symbols(PROPERTIES[key].name) for key in sweep.keys]
+    names = [symbols(own.name) for own in sweep.properties.values()]
     across = Axis(Math(f"${sweep.symbol}$"), low - margin, high + margin)
     return Chart(across, Axis("", len(names) - 0.5, -0.5, names=names), [*bars, *points])
 
 
-def range_exports(sweep: Sweep, work: Work) -> dict[str, Exportable]:
+def range_exports(sweep: Sweep, work: Work, restriction: str) -> dict[str, Exportable]:
     name, _, low, high = sweep.setting
     opening = (
         f"The properties of {label(sweep.measure_form)} for ${sweep.symbol}$ "
-        f"from ${numeral(low)}$ to ${numeral(high)}$."
+        f"from ${numeral(low)}$ to ${numeral(high)}$"
+        f"{restriction}."
     )
-    key = (
-        " A bar holds for every value that it spans, and a point for that value alone; gaps "
+    key = note(
+        "A bar holds for every value that it spans, and a point for that value alone; gaps "
         "were not decided. Only searched means that there is no counterexample and no proof."
     )
-    defined = definitions([sweep.measure_form], free=name)
+    claims = {key: own for key, own in sweep.properties.items() if key not in PROPERTIES}
+    defined = explained(claims) + definitions([sweep.measure_form], free=name)
 
     def columns() -> list[Column]:
         ranges = sweep.ranges(work) or {}
         words = ("; ".join(stretch.text for stretch in own) for own in ranges.values())
         texts = [Math(text.replace(f" {sweep.symbol} ", f" ${sweep.symbol}$ ")) for text in words]
-        names = [symbols(PROPERTIES[own].name) for own in ranges]
-        return [Column("property", names, "Property"), Column("verdict", texts, "Verdict")]
+        names = [symbols(sweep.properties[own].name) for own in ranges]
+        return [
+            Column("property", names, "Property"),
+            Column(f"verdict{restriction}", texts, "Verdict"),
+        ]
 
     return {
         "ranges": Figure(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from markupsafe import Markup
 
@@ -12,9 +12,8 @@ from explorer.charts.solid import Solid, projected
 from explorer.core.formulas.catalogue import TYPED, python_source
 from explorer.core.lazy import lazy
 from explorer.core.measures.agreement import SMALL_N
-from explorer.core.measures.normalization import RAW, MeasureForm
+from explorer.core.measures.normalization import RAW
 from explorer.core.measures.ranking import SEARCH_N
-from explorer.core.properties.definitions import PROPERTIES
 from explorer.core.tables.table import Table
 from explorer.tabs.base import View
 from explorer.tabs.chooser import (
@@ -28,13 +27,12 @@ from explorer.tabs.chooser import (
 )
 from explorer.tabs.compare.state import compare_link
 from explorer.tabs.measure_choice import SECOND_TYPED
-from explorer.tabs.property_verdicts import verdicts_of
 from explorer.tabs.space import maps, sentences
-from explorer.tabs.space.matrix import matrix, matrix_sheet
-from explorer.tabs.space.neighbours import ShownDisagreement, neighbours, shown_disagreement
+from explorer.tabs.space.matrix import all_rows, matrix, matrix_exports, restriction
+from explorer.tabs.space.neighbours import TwoRankings, two_rankings
 from explorer.tabs.space.ranges import Ranges, Sweep, range_exports, ranges_chart, sweep_of
-from explorer.tabs.space.state import PLAIN, VIEWS, SpaceState
-from explorer.tabs.table.grid import extreme_letters
+from explorer.tabs.space.state import CLAIMS, VIEWS, SpaceState
+from explorer.tabs.space.study import study
 from explorer.tabs.table.state import table_link
 from explorer.tabs.work import Work
 
@@ -46,6 +44,8 @@ _SLIDING_SEARCH_N = 6
 
 
 class _Postponed:
+    """Work that starts no job, for the values that a slider only passes."""
+
     def result(
         self, label: str, job: Callable[..., T], *arguments: object, long: bool = False
     ) -> T | None:
@@ -53,13 +53,7 @@ class _Postponed:
 
 
 class SpaceView(View[SpaceState]):
-    title = "Space"
     state_type = SpaceState
-    start = PLAIN.query
-    graphs: ClassVar = {
-        "space-plot": "The measure over all tables",
-        "versus-plot": "The second measure over all tables",
-    }
 
     @property
     def _jobs(self) -> Work:
@@ -93,9 +87,9 @@ class SpaceView(View[SpaceState]):
             "spans": sentences.spans(drawings),
             "notes": sentences.notes(state, drawings) if drawings else [],
             "opens": dict(zip(_GRAPHS, self._links_of_points(), strict=False)),
-            "disagreement": self._disagreement(),
-            "studies": [self._study(measure_form) for measure_form in distinct],
-            "properties": PROPERTIES,
+            "studies": [study(own, state, self._jobs, self._search_n) for own in distinct],
+            "rankings": self._two_rankings(),
+            "claims": CLAIMS,
             "matrix": matrix(state, self._jobs, self._search_n) if state.view == "matrix" else None,
             "listed": list(zip(state.rows, state.listed_measure_forms(state.rows), strict=True)),
             "options": list_options(),
@@ -120,9 +114,8 @@ class SpaceView(View[SpaceState]):
         nothing = Markup('<option value=""{}>nothing</option>').format(
             "" if measure_form else " selected"
         )
-        has_own = (
-            measure_form and state.versus != TYPED
-        )  # the first formula has the first's sliders
+        # The first formula's sliders are in the first chooser, wherever that formula is used.
+        has_own = measure_form and state.versus != TYPED
         return Chooser(
             "versus",
             "versus_normalization",
@@ -142,27 +135,11 @@ class SpaceView(View[SpaceState]):
         links = [table_link(table, measure_form=measure_form) for measure_form in measure_forms]
         return [link.replace("a=0&b=1&c=2&d=3", "a={0}&b={1}&c={2}&d={3}", 1) for link in links]
 
-    def _disagreement(self) -> ShownDisagreement | None:
+    def _two_rankings(self) -> TwoRankings | None:
         if not self.state.versus:
             return None
-        return self._jobs.result(
-            "Comparing the two rankings", shown_disagreement, *self.state.measure_forms
-        )
-
-    def _study(self, measure_form: MeasureForm) -> dict[str, object]:
-        # Jobs start in the order asked for, and the proofs matter most.
-        verdicts, near = verdicts_of(measure_form, self._jobs, max_n=self._search_n), None
-        if measure_form.measure.key == TYPED or self.state.nearest:
-            near = self._jobs.result(
-                f"Finding the measures nearest to {measure_form.name}", neighbours, measure_form
-            )
-        form = measure_form.form
-        return {
-            "measure_form": measure_form,
-            "extremes": [] if form == RAW else [extreme_letters(form, up) for up in (True, False)],
-            "verdicts": verdicts,
-            "neighbours": near,
-        }
+        arguments = *self.state.measure_forms, not self.state.no_empty_cells
+        return self._jobs.result("Comparing the two rankings", two_rankings, *arguments, long=True)
 
     def plots(self) -> Sequence[Chart | Solid]:
         if self._sweep and self._ranges:
@@ -185,31 +162,38 @@ class SpaceView(View[SpaceState]):
 
     def exportables(self) -> dict[str, Exportable]:
         offered: dict[str, Exportable] = {view: self._figure(view) for view in _PICTURES}
-        offered["matrix"] = matrix_sheet(self.state, self.work, SEARCH_N)
+        offered |= matrix_exports(self.state, self.work)
         if self._sweep:
-            offered |= range_exports(self._sweep, self.work)
+            offered |= range_exports(self._sweep, self.work, restriction(self.state))
         view = self.state.view
         return {view: offered[view]} | offered if view in offered else offered
 
     def python(self) -> str:
         state = self.state
-        titled, keys = [(own.name, own) for own in state.measure_forms], list(PROPERTIES)
+        titled, properties = [(own.name, own) for own in state.measure_forms], state.properties
         if state.view == "matrix":
-            shown = matrix(state, self.work, SEARCH_N)
-            titled = [(row.measure_form.name, row.measure_form) for row in shown.rows]
-            keys = list(shown.keys)
+            kept = matrix(state, self.work).rows if state.filter else None
+            shown = [row.measure_form for row in kept] if kept is not None else all_rows(state)
+            titled, properties = [(own.name, own) for own in shown], state.in_columns
         elif state.view == "ranges" and self._sweep:
-            titled, keys = self._sweep.samples, list(self._sweep.keys)
+            titled, properties = self._sweep.samples, state.in_columns
         rows = "".join(
             f"    ({title!r}, {python_source(own.measure)}, "
             f"{None if own.form == RAW else own.form!r}),\n"
             for title, own in titled
         )
+        claims = "".join(
+            f"    ({name!r}, {f'claim({own.text!r})' if name in CLAIMS else repr(name)}),\n"
+            for name, own in properties.items()
+        )
+        imports = [name for name in ("claim", "formula") if f"{name}(" in rows + claims]
+        restricted = ", empty_cells=False" if state.no_empty_cells else ""
         return (
-            f"from explorer import {'formula, ' if 'formula(' in rows else ''}prove\n\n"
+            f"from explorer import {', '.join([*imports, 'prove'])}\n\n"
             f"measures = [\n{rows}]\n"
+            f"properties = [\n{claims}]\n"
             "for title, measure, form in measures:\n"
-            f"    for name in {keys}:\n"
-            "        verdict = prove(name, measure, form)\n"
+            "    for name, asked in properties:\n"
+            f"        verdict = prove(asked, measure, form{restricted})\n"
             '        print(title, name, verdict.status, *verdict.counterexample, sep="\\t")\n'
         )

@@ -1,0 +1,84 @@
+"""Get the verdicts of measures: stored ones at once, then searches, then proofs."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+from explorer.core import progress
+from explorer.core.measures.normalization import MeasureForm
+from explorer.core.measures.ranking import SEARCH_N
+from explorer.core.properties.definitions import PROPERTIES, Property
+from explorer.core.verdicts.deciding import Verdict, derive_verdict, quick_verdict, stored_verdict
+from explorer.tabs.property_verdicts import ShownVerdict
+from explorer.tabs.work import Work
+
+Properties: TypeAlias = Mapping[str, Property]  # by their names in the link
+Row: TypeAlias = dict[str, ShownVerdict]  # one measure's verdicts, by the same names
+Rows: TypeAlias = dict[MeasureForm, Row]
+
+
+def decide(wanted: Sequence[tuple[Property, MeasureForm]], proving: bool) -> list[Verdict]:
+    """The job: a verdict on each pair, by a search alone unless ``proving``."""
+    verdicts = []
+    for pair in wanted:
+        verdicts.append(derive_verdict(*pair) if proving else quick_verdict(*pair))
+        progress.report(len(verdicts) / len(wanted))
+    return verdicts
+
+
+@lru_cache(maxsize=4096)
+def _stored(claim: Property, measure_form: MeasureForm) -> ShownVerdict | None:
+    verdict = stored_verdict(claim, measure_form)
+    return verdict and ShownVerdict(claim, measure_form, verdict)
+
+
+def _stored_row(measure_form: MeasureForm, properties: Properties) -> Row:
+    stored = {name: _stored(claim, measure_form) for name, claim in properties.items()}
+    return {name: verdict for name, verdict in stored.items() if verdict}
+
+
+def _improve(rows: Rows, properties: Properties, work: Work, label: str, proving: bool) -> bool:
+    """Let a job decide what is missing or only searched. False while that job runs."""
+    undecided = [
+        (name, own)
+        for own, row in rows.items()
+        for name in properties
+        if name not in row
+        or (row[name].status == "searched" and not _stored(properties[name], own))
+    ]
+    wanted = tuple((properties[name], own) for name, own in undecided)
+    found = work.result(label, decide, wanted, proving, long=proving) if wanted else []
+    for (name, own), verdict in zip(undecided, found or [], strict=False):
+        rows[own][name] = ShownVerdict(properties[name], own, verdict)
+    return found is not None
+
+
+def verdicts_of(
+    measure_form: MeasureForm, properties: Properties, work: Work, max_n: int = SEARCH_N
+) -> Row:
+    """Every verdict of one measure. Until the proofs come, they rest on a search up to ``max_n``.
+
+    The 15 properties are a job of their own, so that editing a claim does not prove them again.
+    """
+    row = {
+        name: ShownVerdict(claim, measure_form, quick_verdict(claim, measure_form, max_n))
+        for name, claim in properties.items()
+    }
+    for is_built_in, noun in (False, "claims"), (True, "properties"):
+        part = {
+            name: own for name, own in properties.items() if (name in PROPERTIES) == is_built_in
+        }
+        _improve(
+            {measure_form: row}, part, work, f"Proving the {noun} of {measure_form.name}", True
+        )
+    return row
+
+
+def verdicts_of_many(
+    measure_forms: Sequence[MeasureForm], properties: Properties, work: Work
+) -> Rows:
+    """For so many measures even the search is a job. Until it ends, the rows lack its verdicts."""
+    rows = {own: _stored_row(own, properties) for own in measure_forms}
+    if _improve(rows, properties, work, "Searching for counterexamples", False):
+        _improve(rows, properties, work, "Proving the matrix", True)
+    return rows
