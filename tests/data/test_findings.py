@@ -127,6 +127,8 @@ def test_cases_with_an_unknown_conclusion_are_left_out():
     assert found[["antecedent", "confidence"]].to_numpy().tolist() == [["sex=f", 0.75]]
     with pytest.warns(UserWarning, match="not known whether 20 of 110 cases have “alive=yes”"):
         data.rules(min_support=1)
+    with pytest.raises(InputError, match="No case says whether"):
+        Transactions(rows, [1] * 5, items, unknown=rows >= 0).onehot(conclusion="alive=yes")
 
 
 @pytest.mark.parametrize(

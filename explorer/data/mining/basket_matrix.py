@@ -89,6 +89,10 @@ class BasketMatrix:
             conclusion = self._position("conclusion", focus.conclusion)
             if self.unknown is not None:
                 weights = np.where(self.unknown[:, [conclusion]].toarray()[:, 0], 0, weights)
+            if not weights.any():
+                raise InputError(
+                    f"No case says whether it has “{focus.conclusion:.60}”. Fix another conclusion."
+                )
         other = self.derived(self.matrix[:, items], weights, np.arange(len(weights)), items)
         other.left_out += self.n - other.n
         if focus.conclusion is not None:
