@@ -244,3 +244,11 @@ def test_a_workbooks_sheet_and_a_files_encoding_can_be_chosen(tmp_path, file_of)
     file = LocalFile(file_of(text, encoding="cp1251"))
     assert "Encoding" in text_of("n=100", upload=file)
     assert "чай ⇒ milk" in text_of("n=100&rules_encoding=cp1251", upload=file)
+
+
+def test_the_user_says_which_columns_hold_the_measures(file_of):
+    file = LocalFile(file_of("lhs,rhs,x,y,z / tea,milk,0.31,0.756,1.483"))
+    assert "Support is in" in text_of("n=100", upload=file)
+    query = "n=100&rules_support=x&rules_confidence=y&rules_lift=z"
+    assert sheet_of(view_of(query, upload=file), "rules").a.tolist() == [31]
+    assert "columns={'support': 'x'" in view_of(query, upload=file).python()

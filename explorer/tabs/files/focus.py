@@ -38,10 +38,10 @@ class FocusState(ReadingState):
         return Focus(self.conclusion or None, self.exclude)
 
 
-def focus_arguments(focus: Focus) -> list[str]:
-    """The focus as arguments of the library's calls."""
+def focus_arguments(focus: Focus) -> str:
+    """The focus as further arguments of a call of the library, each after a comma."""
     given = {"conclusion": focus.conclusion, "exclude": list(focus.exclude)}
-    return [f"{name}={value!r}" for name, value in given.items() if value]
+    return "".join(f", {name}={value!r}" for name, value in given.items() if value)
 
 
 def focus_in_words(focus: Focus) -> list[str]:

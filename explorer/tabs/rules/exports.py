@@ -46,8 +46,8 @@ def exportables(results: RuleResults, judged: JudgedRules, rows: Ints) -> dict[s
         parts = {"funnel": figure, **parts, "steps": steps}
     if not state.lists_findings:
         return parts
-    data = results.data_in_use
-    worded = findings.worded(judged, rows, data)
+    found = judged.findings_at(rows)
+    worded = findings.worded(judged, found, results.data)
     said = f"{_title(judged)}, observed against expected.{_filters(judged, rows)}"
     drawn = f" The first {findings.MOST_DRAWN} are drawn." if worded[findings.MOST_DRAWN :] else ""
     drawn += f" Bars are 95% intervals ({CONFIDENCE_METHOD})."
@@ -55,14 +55,14 @@ def exportables(results: RuleResults, judged: JudgedRules, rows: Ints) -> dict[s
         "chart": Figure(
             "The findings",
             Math(f"{said}{drawn}{how}"),
-            lambda: [findings.findings_chart(worded)],
+            lambda: [findings.findings_chart(found, worded)],
             origin,
         ),
         "findings": Sheet(
             "The findings, in words",
             Math(f"{said}{how}"),
-            partial(findings.printed_columns, worded),
-            partial(findings.plain_columns, worded, judged.findings, data),
+            partial(findings.printed_columns, found, worded),
+            partial(findings.plain_columns, found, worded),
         ),
     }
     # The first part is the default, and stored links rely on theirs.

@@ -1,6 +1,7 @@
 """The slow work of the Rules tab, which runs in background jobs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -24,17 +25,9 @@ class RuleOrigin:
     """How a job's file gives rules: mined at ``thresholds``, or else read as a miner's list."""
 
     n: int
+    baskets: Baskets
     thresholds: Thresholds | None = None
-    baskets: Baskets = field(default_factory=Baskets)
-    sheet: int | None = None
-    encoding: str | None = None
-
-
-@dataclass(frozen=True)
-class SieveSettings:
-    alpha: float
-    item_count: int | None = None  # typed by the user, for a list without its transactions
-    transactions: DataFile | None = None  # added to a miner's list
+    list_choices: tuple[Any, ...] = ()  # the arguments of rules_in_file
 
 
 @dataclass(frozen=True)
@@ -44,9 +37,9 @@ class Shortlist:
 
 
 def rules_in_file(
-    file: DataFile, sheet: int | None = None, encoding: str | None = None
+    file: DataFile, sheet: int | None, encoding: str | None, *headings: tuple[str, str]
 ) -> RuleList:
-    return open_rule_list(file.path, sheet, encoding)
+    return open_rule_list(file.path, sheet, encoding, dict(headings))
 
 
 def sheets_in_file(file: DataFile) -> tuple[str, ...]:
@@ -61,7 +54,7 @@ def recovered_rules(file: DataFile, origin: RuleOrigin) -> RecoveredRules:
     if origin.thresholds:
         rules = sieving.rules_of_coded(file.derived(_mined, origin.baskets, origin.thresholds))
     else:
-        rules = file.derived(rules_in_file, origin.sheet, origin.encoding).recover(origin.n)
+        rules = file.derived(rules_in_file, *origin.list_choices).recover(origin.n)
     _ = rules.has_variant  # computed here, so that no request waits for it
     return rules
 
@@ -78,26 +71,30 @@ def nearest_on_rules(
 
 
 def sieved_rules(
-    file: DataFile, origin: RuleOrigin, settings: SieveSettings
+    file: DataFile, origin: RuleOrigin, alpha: float, item_count: int | None, added: DataFile | None
 ) -> sieving.SievedRules:
+    """A miner's list may have transactions ``added`` to it, or else the user's ``item_count``."""
     if origin.thresholds:
         coded = file.derived(_mined, origin.baskets, origin.thresholds)
-        data = origin.baskets.of(file)
-        return sieving.sieve_coded(coded, data, settings.alpha, origin.thresholds)
+        return sieving.sieve_coded(coded, origin.baskets.of(file), alpha, origin.thresholds)
     rules = file.derived(recovered_rules, origin)
-    if settings.transactions:
-        data = origin.baskets.of(settings.transactions)
-        return sieving.sieve_with_transactions(rules, data, settings.alpha)
-    return sieving.sieve_by_own_counts(rules, settings.alpha, settings.item_count)
+    if added:
+        return sieving.sieve_with_transactions(rules, origin.baskets.of(added), alpha)
+    return sieving.sieve_by_own_counts(rules, alpha, item_count)
 
 
 def shortlists(
-    file: DataFile, origin: RuleOrigin, settings: SieveSettings, steps: list[str]
+    file: DataFile,
+    origin: RuleOrigin,
+    steps: list[str],
+    alpha: float,
+    item_count: int | None = None,
+    added: DataFile | None = None,
 ) -> dict[str, Shortlist]:
     """The findings under each correction. The rules and their sieve are stored on the way."""
     rules = file.derived(recovered_rules, origin)
-    sieved = file.derived(sieved_rules, origin, settings)
-    transactions = file if origin.thresholds else settings.transactions
+    sieved = file.derived(sieved_rules, origin, alpha, item_count, added)
+    transactions = file if origin.thresholds else added
     data = origin.baskets.of(transactions) if transactions else None
     return {
         correction: Shortlist(

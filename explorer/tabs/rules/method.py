@@ -22,7 +22,7 @@ def source(results: RuleResults, judged: JudgedRules) -> str:
 
 
 def method(results: RuleResults, judged: JudgedRules) -> list[Math]:
-    state, data = judged.state, results.data_in_use
+    state, data = judged.state, results.data
     said = [f"The rules come from {source(results, judged)}."]
     if data and data.unknown_note:
         said[0] += f" {literal(data.unknown_note)}"
@@ -51,7 +51,7 @@ def method(results: RuleResults, judged: JudgedRules) -> list[Math]:
 
 def _comparison(results: RuleResults, judged: JudgedRules) -> str:
     """What the expected count is, and which causes it does not allow for."""
-    data = results.data_in_use
+    data = results.data
     alike = ["hold as many other items"] if data and data.sizes_vary else []
     if data and data.within:
         alike.append(f"belong to the same one of {data.group_count:,} {literal(group_noun(data))}")

@@ -9,13 +9,14 @@ from explorer.core.curve.thresholds import Thresholds, least_count
 from explorer.core.errors import InputError
 from explorer.core.formulas.floating import Ints
 from explorer.data.rules.rule_list import RuleList
+from explorer.data.rules.unknown_columns import MissingMeasures
 from explorer.data.transactions.data_set import Transactions
 from explorer.tabs.files.baskets import Baskets, suggested_thresholds
 from explorer.tabs.files.examples import EXAMPLES
 from explorer.tabs.files.reading import FileReading, read_file
 from explorer.tabs.files.source import data_file
 from explorer.tabs.rules import loading
-from explorer.tabs.rules.loading import RuleOrigin, Shortlist, SieveSettings
+from explorer.tabs.rules.loading import RuleOrigin, Shortlist
 from explorer.tabs.rules.selection import JudgedRules, judged_rules, select_rules
 from explorer.tabs.rules.state import RulesState
 from explorer.tabs.work import AtOnce, DataFile, Work
@@ -39,6 +40,7 @@ class RuleResults:
         self.data: Transactions | None = None
         self.listed: RuleList | None = None
         self.sheets: tuple[str, ...] = ()
+        self.headings: tuple[str, ...] = ()  # among which the user may choose the measures
         self.origin: RuleOrigin | None = None
         self.judged: JudgedRules | None = None
         self.ordered: Ints | None = None  # the rows that pass the filters
@@ -59,11 +61,7 @@ class RuleResults:
     @property
     def added(self) -> DataFile | None:
         """The file of transactions that was added to a miner's list, if it fits that list."""
-        return self.data_file if self.list_file and self.data and not self.mismatch else None
-
-    @property
-    def data_in_use(self) -> Transactions | None:
-        return None if self.mismatch else self.data
+        return self.data_file if self.list_file and self.data else None
 
     @property
     def thresholds(self) -> Thresholds | None:
@@ -87,10 +85,10 @@ class RuleResults:
         except InputError as error:
             if not (self.added and state.sieves):
                 raise
-            self.mismatch = str(error)
+            self.mismatch, self.data = str(error), None
             self.judged = self._judge(self.origin)
         if state.sieves and self.data_file and (thresholds := self.thresholds):
-            self._shuffle(self.data_file, RuleOrigin(self.origin.n, thresholds, baskets.shuffled))
+            self._shuffle(self.data_file, RuleOrigin(self.origin.n, baskets.shuffled, thresholds))
         if self.judged and (state.lists_findings or len(self.judged.rules) <= _QUICK_TO_SORT):
             self.ordered = self.judged.select()
         elif self.judged:
@@ -108,37 +106,30 @@ class RuleResults:
             self.data = baskets.for_page(file, read.transactions, self._work)
 
     def _list_origin(self, baskets: Baskets) -> RuleOrigin | None:
-        state = self._state
-        sheet = state.rules_sheet - 1 if state.rules_sheet else None
-        encoding = state.rules_encoding or None
+        choices, work = self._state.list_choices, self._work
         try:
-            self.listed = self._work.result(
-                "Reading the rules", loading.rules_in_file, self.file, sheet, encoding
-            )
-        except InputError:
+            listed = work.result("Reading the rules", loading.rules_in_file, self.file, *choices)
+        except InputError as error:
+            self.headings = error.args[1] if isinstance(error, MissingMeasures) else ()
             with suppress(InputError):
-                self.sheets = (
-                    self._work.result("Opening it", loading.sheets_in_file, self.file) or ()
-                )
+                self.sheets = work.result("Opening it", loading.sheets_in_file, self.file) or ()
             raise
-        self.sheets = self.listed.sheets if self.listed else ()
-        if not self.listed or not (n := state.n or (self.data and self.data.n)):
+        if not listed:
             return None
-        return RuleOrigin(n, None, baskets, sheet, encoding)
+        self.listed, self.sheets, self.headings = listed, listed.sheets, listed.unknown_headings
+        n = self._state.n or (self.data and self.data.n)
+        return RuleOrigin(n, baskets, None, choices) if n else None
 
     def _mined_origin(self, baskets: Baskets) -> RuleOrigin | None:
         state = self._state
         if not self.data or not (usual := self._usual_thresholds(self.data.n, baskets)):
             return None
-        if not state.mines:
-            return RuleOrigin(self.data.n, replace(usual, max_length=2), baskets)
-        thresholds = Thresholds(
-            state.min_count or usual.min_count,
-            state.min_confidence or 0.0,
-            state.min_lift or 0.0,
-            state.max_length or usual.max_length,
-        )
-        return RuleOrigin(self.data.n, thresholds, baskets)
+        thresholds = replace(usual, max_length=2)
+        if state.mines:
+            least = state.min_confidence or 0.0, state.min_lift or 0.0
+            length = state.max_length or usual.max_length
+            thresholds = Thresholds(state.min_count or usual.min_count, *least, length)
+        return RuleOrigin(self.data.n, baskets, thresholds)
 
     def _usual_thresholds(self, n: int, baskets: Baskets) -> Thresholds | None:
         """The count and length to use where the link leaves them blank."""
@@ -169,7 +160,7 @@ class RuleResults:
             if state.avoids:
                 found = self._work.result(label, loading.avoiding_pairs, file, origin, state.alpha)
             else:
-                arguments = origin, SieveSettings(state.alpha), state.steps
+                arguments = origin, state.steps, state.alpha
                 found = self._work.result(label, loading.shortlists, file, *arguments)
         except InputError as error:
             self.not_shuffled = str(error)

@@ -17,7 +17,7 @@ from explorer.data.mining.sieving import SievedRules
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 from explorer.data.rules.verdicts import RuleVerdicts, decide_verdicts
 from explorer.tabs.rules import loading
-from explorer.tabs.rules.loading import RuleOrigin, Shortlist, SieveSettings
+from explorer.tabs.rules.loading import RuleOrigin, Shortlist
 from explorer.tabs.rules.state import VERDICT_FILTERS, RulesState
 from explorer.tabs.work import DataFile
 
@@ -55,6 +55,9 @@ class JudgedRules:
         places = np.full(len(self.rules), -1)
         places[self.findings.rows] = np.arange(len(self.findings))
         return places
+
+    def findings_at(self, rows: Ints) -> Findings:
+        return self.findings.take(self.places[rows])
 
     @lazy
     def sieve(self) -> Sieve:
@@ -139,11 +142,11 @@ def judged_rules(
         p = result(loading.p_values, origin, state.test_in_use)
         rules = result(loading.recovered_rules, origin) if p else None
         return None if rules is None else JudgedRules(rules, state, p)
-    settings = SieveSettings(state.alpha, state.items, added)
-    if not (lists := result(loading.shortlists, origin, settings, state.steps)):
+    settings = state.alpha, state.items, added
+    if not (lists := result(loading.shortlists, origin, state.steps, *settings)):
         return None
     rules = result(loading.recovered_rules, origin)
-    sieved = result(loading.sieved_rules, origin, settings)
+    sieved = result(loading.sieved_rules, origin, *settings)
     return (
         JudgedRules(rules, state, sieved.p, lists, sieved) if sieved and rules is not None else None
     )

@@ -85,7 +85,7 @@ def _as_data(judged: JudgedRules, rows: Ints) -> list[Column]:
 
 
 def _of_findings(judged: JudgedRules, rows: Ints) -> list[Column]:
-    found = judged.findings.take(judged.places[rows])
+    found = judged.findings_at(rows)
     table, is_pair = found.table, [len(items) == 2 for items in found.items]
     numbers = {
         "reverse_confidence": np.where(is_pair, table.a / (table.a + table.b), np.nan),

@@ -1,5 +1,6 @@
 """Python that gives the tab's list, with public names alone."""
 
+from explorer.data.mining.sieve import STEPS
 from explorer.tabs.files.baskets import reading_code
 from explorer.tabs.files.focus import focus_arguments
 from explorer.tabs.rules.results import RuleResults
@@ -19,7 +20,7 @@ def python_lines(results: RuleResults, judged: JudgedRules) -> str:
         lines.append(
             f"limits = dict(min_support={limits.min_count}, "
             f"min_confidence={limits.min_confidence!r}, min_lift={limits.min_lift!r}, "
-            f"{', '.join([f'max_length={limits.max_length}', *focus_arguments(state.focus)])})"
+            f"max_length={limits.max_length}{focus_arguments(state.focus)})"
         )
     alpha = f"alpha={state.alpha!r}"
     if not state.sieves:
@@ -33,7 +34,7 @@ def python_lines(results: RuleResults, judged: JudgedRules) -> str:
         functions.append("sieve_rules")
         given = "data" if results.added else f"items={state.items}"
         lines += [f"rules = sieve_rules({rules}, {given}, {alpha})", *_passing(judged)]
-    elif state.avoids or (state.lists_findings and not state.has_steps_off):
+    elif state.avoids or (state.lists_findings and state.steps == list(STEPS)):
         lines += [
             f'limits.update({alpha}, correction="{judged.correction}", negative={state.avoids})',
             "rules = data.findings(**limits)",
@@ -46,12 +47,10 @@ def python_lines(results: RuleResults, judged: JudgedRules) -> str:
 
 def _list_arguments(results: RuleResults) -> str:
     assert results.origin and results.listed
-    arguments = f"{results.file.name!r}, n={results.origin.n}"
-    if results.origin.sheet is not None:
-        arguments += f", sheet={results.listed.sheet!r}"
-    if results.origin.encoding:
-        arguments += f", encoding={results.origin.encoding!r}"
-    return arguments
+    sheet, encoding, *headings = results.origin.list_choices
+    given = {"n": results.origin.n, "sheet": sheet is not None and results.listed.sheet}
+    given |= {"encoding": encoding, "columns": dict(headings)}
+    return ", ".join([repr(results.file.name), *(f"{k}={x!r}" for k, x in given.items() if x)])
 
 
 def _passing(judged: JudgedRules) -> list[str]:

@@ -1,17 +1,12 @@
 """The state of the rules tab."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from explorer.core.limits import MAX_N, MAX_RULES
 from explorer.core.tables.significance import CORRECTIONS, TESTS
-from explorer.data.rules.verdicts import (
-    INSIGNIFICANT,
-    NEGATIVE,
-    SIGNIFICANT,
-    UNDEFINED,
-    UNFIT,
-    UNSURE,
-)
+from explorer.data.rules import verdicts
+from explorer.data.rules.recovered import BASIC_MEASURES
 from explorer.tabs.fields import Choice, Flag, Number, Text, param
 from explorer.tabs.files.focus import FocusState
 from explorer.tabs.files.reading_state import ENCODINGS
@@ -31,13 +26,13 @@ OUTCOMES = {"kept": "the findings", "all": "all rules", "dropped": "the dropped 
 # Each choice of `show`, with its label and the verdicts that it keeps.
 VERDICT_FILTERS = {
     "all": ("all rules", ()),
-    "significant": ("significant, either way", (SIGNIFICANT, NEGATIVE)),
-    "positive": ("significant, lift above 1", (SIGNIFICANT,)),
-    "negative": ("significant, lift below 1", (NEGATIVE,)),
-    "unsure": ("cannot tell", (UNSURE,)),
-    "insignificant": ("not significant", (INSIGNIFICANT,)),
-    "undefined": ("undefined", (UNDEFINED,)),
-    "unfit": ("fits no table", (UNFIT,)),
+    "significant": ("significant, either way", (verdicts.SIGNIFICANT, verdicts.NEGATIVE)),
+    "positive": ("significant, lift above 1", (verdicts.SIGNIFICANT,)),
+    "negative": ("significant, lift below 1", (verdicts.NEGATIVE,)),
+    "unsure": ("cannot tell", (verdicts.UNSURE,)),
+    "insignificant": ("not significant", (verdicts.INSIGNIFICANT,)),
+    "undefined": ("undefined", (verdicts.UNDEFINED,)),
+    "unfit": ("fits no table", (verdicts.UNFIT,)),
 }
 SORTS = {
     "row": "No.",
@@ -63,6 +58,9 @@ class _RuleSettings(FocusState):
     n: int | None = param(_whole("n", 1, MAX_N), None)
     rules_sheet: int | None = param(_whole("Sheet of the rules", 1, 10**4), None)
     rules_encoding: str = param(Choice("Encoding of the rules", {"": "guess"} | ENCODINGS), "")
+    rules_support: str = param(Text("Support is in"), "")
+    rules_confidence: str = param(Text("Confidence is in"), "")
+    rules_lift: str = param(Text("Lift is in"), "")
     transactions: str = param(Text("Transactions", 40), "")
     view: str = param(Choice("View", {view: view for view in VIEWS}), "")
     correction: str = param(Choice("Correction", CORRECTIONS), "none")
@@ -118,6 +116,13 @@ class RulesState(MeasureChoice, _RuleSettings):
         return self.avoids or (self.sieves and self.outcome == "kept")
 
     @property
+    def list_choices(self) -> tuple[Any, ...]:
+        """The sheet and the encoding of a miner's list, and each heading chosen for a measure."""
+        headings = {name: getattr(self, f"rules_{name}") for name in BASIC_MEASURES}
+        sheet = self.rules_sheet - 1 if self.rules_sheet else None
+        return sheet, self.rules_encoding or None, *(x for x in headings.items() if x[1])
+
+    @property
     def is_example(self) -> bool:
         return not (self.transactions or self.baskets)
 
@@ -138,10 +143,6 @@ class RulesState(MeasureChoice, _RuleSettings):
     @property
     def steps(self) -> list[str]:
         return [step for step in STEP_NAMES if getattr(self, step)]
-
-    @property
-    def has_steps_off(self) -> bool:
-        return len(self.steps) < len(STEP_NAMES)
 
     @property
     def order(self) -> tuple[str, bool]:

@@ -35,7 +35,8 @@ from explorer.tabs.rules.state import SORTS, RulesState
 
 # The settings that belong to one list of rules. Its transactions outlive it.
 _OF_ONE_LIST = (
-    *("n", "tests", "items", "rules_sheet", "rules_encoding", "suggest", "likely"),
+    *("n", "tests", "items", "suggest", "likely"),
+    *(f"rules_{name}" for name in ("sheet", "encoding", "support", "confidence", "lift")),
     *("min_support", "min_count", "min_confidence", "min_lift", "max_length"),
     *("search", "family", "show", "outcome", "variants", "rule", "page"),
 )
@@ -81,48 +82,44 @@ class RulesView(View[RulesState]):
         }
 
     def _summary(self, judged: JudgedRules, rows: Ints) -> dict[str, object]:
-        rules, listed, data = judged.rules, self.results.listed, self.results.data
-        unfit = np.flatnonzero(rules.fit.tables == 0)
+        rules, results = judged.rules, self.results
         summary: dict[str, object] = {
             "size": len(rules),
             "n": rules.n,
-            "unfit": len(unfit),
-            "problems": [listed.problem(row, rules.n) for row in unfit[:5].tolist() if listed],
+            "unfit": np.flatnonzero(rules.fit.tables == 0),
         }
         if self.state.sieves:
-            funnel = funnel_steps(judged, self.results.shuffled) if judged.sieved else []
+            funnel = funnel_steps(judged, results.shuffled) if judged.sieved else []
             return summary | {
-                "method": method(self.results, judged),
+                "method": method(results, judged),
                 "funnel": funnel,
                 "widest": widest(funnel),
-                "item_count": judged.sieved and judged.sieved.item_count,
             }
-        length = self.results.thresholds and self.results.thresholds.max_length
+        data, length = results.data, results.thresholds and results.thresholds.max_length
         return summary | {
             "test": sentences.test_in_use(judged),
             "counts": dict(zip(VERDICTS, judged.verdicts.counts, strict=True)),
-            "tests": judged.verdicts.tests,
-            "testable": judged.verdicts.testable,
             "tried": data and length and min(data.tests_up_to(length, False), 10**50),
             "overlooked": int(rules.overlooked.sum()),
             "thinning": plane_note(judged, rows),
         }
 
-    def _findings(self, judged: JudgedRules, shown: Ints) -> dict[str, object]:
-        found, data = judged.findings, self.results.data_in_use
-        worded = findings.worded(judged, shown, data) if self.state.lists_findings else []
+    def _findings(self, judged: JudgedRules, rows: Ints) -> dict[str, object]:
+        found, data = judged.findings, self.results.data
+        shown = judged.findings_at(rows if self.state.lists_findings else rows[:0])
+        shares, end = findings.percentages(shown)
+        is_within = data and data.within and findings.compares_alike(judged, data)
         return {
             "count": len(found),
             "likely": int((~found.strict).sum()),
             "more": len(judged.shortlists["bh"].findings) - len(found),
             "cases": findings.case_noun(data),
-            "groups": data
-            and data.within
-            and findings.compares_alike(judged, data)
-            and findings.group_noun(data),
+            "groups": findings.group_noun(data) if data and is_within else "",
             "families": findings.families(found),
-            "shown": worded,
-            "widest": findings.widest_share(worded),
+            "shown": list(
+                zip(findings.worded(judged, shown, data), shares.T, shown.p, strict=True)
+            ),
+            "widest": end,
         }
 
     def _listing(self, judged: JudgedRules, ordered: Ints) -> dict[str, object]:
@@ -137,7 +134,6 @@ class RulesView(View[RulesState]):
         return {
             "rows": rows,
             "headings": self._headings(rows),
-            "sortable": SORTS,
             "found": self._findings(judged, shown) if state.sieves else None,
             "filters_in_use": list(map(Math, sentences.filters_in_use(state))),
             "listed_count": len(ordered),
@@ -189,10 +185,10 @@ class RulesView(View[RulesState]):
             return None
         row = np.array([state.rule - 1])
         (rule,) = rule_rows(judged, row, False)
-        found = row[judged.places[row] >= 0] if state.sieves else row[:0]
+        found = judged.findings_at(row) if state.sieves and judged.places[row] >= 0 else None
         return {
             "rule": rule,
-            "findings": len(found) and findings.worded(judged, found, self.results.data_in_use),
+            "finding": found and (*findings.worded(judged, found, self.results.data), *found.p),
             "is_one_sided": state.sieves or state.test_in_use == "fisher_greater",
             "variants": rule_rows(judged, row[rules.has_variant[row]], True),
             "problem": listed.problem(row[0], rules.n) if listed and not rule.tables else "",

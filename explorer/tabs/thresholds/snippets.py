@@ -2,7 +2,6 @@
 
 import json
 
-from explorer.data.mining.focus import Focus
 from explorer.tabs.files.focus import focus_arguments
 from explorer.tabs.thresholds.plan import MiningPlan
 
@@ -45,7 +44,8 @@ def miner_snippets(plan: MiningPlan, reading_code: str = "") -> dict[str, dict[s
     state, count, n = plan.state, plan.count, plan.n
     support, note = f"{count - 1}.5 / {n}", f"at least {count} of {n} baskets"
     confidence, lift = _just_below(state.min_confidence), _just_below(state.min_lift)
-    onehot = reading_code and f"{reading_code}onehot = data.onehot({_joined(state.focus)})\n"
+    focus = focus_arguments(state.focus).removeprefix(", ")
+    onehot = reading_code and f"{reading_code}onehot = data.onehot({focus})\n"
     conclusion = state.conclusion if reading_code else ""
     quoted = json.dumps(conclusion, ensure_ascii=False)  # a string in Python and in R
 
@@ -90,10 +90,6 @@ def miner_snippets(plan: MiningPlan, reading_code: str = "") -> dict[str, dict[s
     }
 
 
-def _joined(focus: Focus) -> str:
-    return ", ".join(focus_arguments(focus))
-
-
 def _weka_command(plan: MiningPlan, note: str, conclusion: str, has_input: bool) -> str:
     state, count = plan.state, plan.count
     # Weka rounds to the nearest count, so it gets three quarters.
@@ -132,7 +128,7 @@ def library_snippet(plan: MiningPlan, reading_code: str = "", is_shuffled: bool 
 def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
     miner = plan.state.chosen_miner
     thresholds = miner.returned(plan.thresholds)
-    focus = "".join(f", {argument}" for argument in focus_arguments(plan.state.focus))
+    focus = focus_arguments(plan.state.focus)
     lines = (
         f"limits = dict(min_support={thresholds.min_count}, "
         f"min_confidence={thresholds.min_confidence}, min_lift={thresholds.min_lift},\n"
@@ -144,8 +140,8 @@ def _forecast_lines(plan: MiningPlan, is_shuffled: bool) -> str:
 
 def _pair_lines(plan: MiningPlan) -> str:
     state = plan.state
-    focus = _joined(state.focus)
-    pairs = f"data.rules(min_support=1, max_length=2, {focus})" if focus else "data.pair_rules()"
+    focus = focus_arguments(state.focus)
+    pairs = f"data.rules(min_support=1, max_length=2{focus})" if focus else "data.pair_rules()"
     missed = "significant & wanted & ~kept" if state.only_wanted else "significant & ~kept"
     return (
         f'pairs = judge({pairs}, {state.alpha}, "bonferroni", {plan.tests}, '
