@@ -35,11 +35,6 @@ def possible_tests(item_count: int, length: int, all_splits: bool = False) -> in
     return splits * math.comb(item_count, length)
 
 
-def tests_up_to(item_count: int, max_length: int, all_splits: bool) -> int:
-    lengths = range(2, max_length + 1)
-    return max(1, sum(possible_tests(item_count, length, all_splits) for length in lengths))
-
-
 @dataclass(frozen=True)
 class Thresholds:
     min_count: int
