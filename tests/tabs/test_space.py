@@ -161,7 +161,7 @@ def test_a_claim_gets_a_column_a_counterexample_and_a_place_in_the_link():
     assert read_form(SpaceState, state.query).checked() == state
     page = markup(f"view=matrix&{query}")
     link = html.unescape(re.search(r'id="property-matrix".*?href="compare\?(.*?)"', page, re.S)[1])
-    assert "these tables are a counterexample" in text(link, "compare")
+    assert "this table is a counterexample" in text(link, "compare")
 
 
 def test_a_bad_claim_is_explained_and_kept():

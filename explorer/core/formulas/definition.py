@@ -15,7 +15,6 @@ from typing import NamedTuple
 from explorer.core.formulas import exact, floating
 from explorer.core.formulas.floating import Floats
 from explorer.core.formulas.parser import Node, ParsedFormula, read_formula
-from explorer.core.formulas.tokens import VARIABLES
 from explorer.core.formulas.typeset import parameter_symbol
 from explorer.core.lazy import lazy
 
@@ -141,18 +140,6 @@ class Measure:
             return tree
 
         return Node("by_sign", (side(False), side(True))) if len(self.cases) > 1 else side(False)
-
-    def case_at(self, at: exact.Point) -> Case | None:
-        if len(self.cases) == 1:
-            return self.cases[0]
-        if exact.is_degenerate(at):
-            return None
-        return next(
-            case
-            for case in self.cases
-            if case.disconfirming == (at[-1] < 0)
-            and (not case.zero_cell or at[VARIABLES.index(case.zero_cell)] == 0)
-        )
 
     def branch_at(self, at: exact.Point) -> Node:
         """The tree with each by_sign and if_zero replaced by the branch that this table takes."""

@@ -47,7 +47,7 @@ def all_rows(state: SpaceState) -> list[MeasureForm]:
 def matrix(state: SpaceState, work: Work, max_n: int = SEARCH_N) -> Matrix:
     measure_forms, properties, chosen = all_rows(state), state.in_columns, state.measure_forms
     own = [each for each in measure_forms if each in chosen or each.measure.key == TYPED]
-    found = {each: verdicts_of(each, state.properties, work, max_n) for each in own}
+    found = {each: verdicts_of(each, state.properties, work, max_n)[0] for each in own}
     found |= verdicts_of_many([each for each in measure_forms if each not in own], properties, work)
     rows, left_out, unproved, waiting = [], [], 0, 0
     for measure_form in measure_forms:
@@ -136,7 +136,7 @@ def _proofs(state: SpaceState, work: Work, in_full: bool) -> list[Column]:
     properties = state.in_columns
     columns = [Column("property", [symbols(own.name) for own in properties.values()], "Property")]
     for measure_form in dict.fromkeys(state.measure_forms):
-        row = verdicts_of(measure_form, state.properties, work)
+        row, _ = verdicts_of(measure_form, state.properties, work)
         verdicts: Sequence[ShownVerdict] = [row[name] for name in properties]
         texts = [own.in_full if in_full else own.printed for own in verdicts]
         evidence = list(map(_evidence, verdicts))

@@ -1,6 +1,7 @@
 """All that the page says about one measure: its verdicts, range and relatives."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from explorer.core.formulas.catalogue import TYPED
 from explorer.core.measures.agreement import Agreement, nearest_measures
@@ -8,7 +9,7 @@ from explorer.core.measures.normalization import RAW, MeasureForm
 from explorer.core.properties.definitions import CRUPI, Property
 from explorer.core.verdicts.deciding import ProofLine, prove_all, stored_verdict
 from explorer.core.verdicts.value_range import Bound, stored_range, value_range
-from explorer.tabs.property_verdicts import script_link
+from explorer.tabs.property_verdicts import ShownVerdict, script_link
 from explorer.tabs.space.neighbours import Relatives, relatives
 from explorer.tabs.space.state import SpaceState
 from explorer.tabs.space.verdicts import Row, verdicts_of
@@ -41,6 +42,11 @@ def proof_of(claim: Property, measure_form: MeasureForm) -> tuple[ProofLine, ...
     return prove_all(measure_form, [claim])[claim].proof
 
 
+@lru_cache(maxsize=1024)
+def _script(shown: ShownVerdict) -> str:
+    return script_link(shown.verdict)
+
+
 def _halves(measure_form: MeasureForm, verdicts: Row) -> dict[str, str]:
     halves = {}
     for name in (name for name, shown in verdicts.items() if shown.status == "refuted"):
@@ -54,7 +60,9 @@ def _halves(measure_form: MeasureForm, verdicts: Row) -> dict[str, str]:
 def study(measure_form: MeasureForm, state: SpaceState, work: Work, max_n: int) -> Study:
     # Jobs start in the order in which they are asked for, and the verdicts matter most.
     name, form = measure_form.name, measure_form.form
-    verdicts = verdicts_of(measure_form, state.properties, work, max_n)
+    verdicts, is_final = verdicts_of(measure_form, state.properties, work, max_n)
+    # The scripts take as long to write as the search does, so they wait for the proofs.
+    scripted = verdicts if is_final and not state.sliding else {}
     proof = nearest = None
     if (asked := verdicts.get(state.proof)) and asked.status == "proved":
         proof = work.result(
@@ -72,7 +80,7 @@ def study(measure_form: MeasureForm, state: SpaceState, work: Work, max_n: int) 
         measure_form,
         [] if form == RAW else [extreme_letters(form, up) for up in (True, False)],
         verdicts,
-        {} if state.sliding else {key: script_link(own.verdict) for key, own in verdicts.items()},
+        {key: _script(own) for key, own in scripted.items()},
         _halves(measure_form, verdicts),
         proof,
         bounds,

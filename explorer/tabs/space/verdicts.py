@@ -55,8 +55,8 @@ def _improve(rows: Rows, properties: Properties, work: Work, label: str, proving
 
 def verdicts_of(
     measure_form: MeasureForm, properties: Properties, work: Work, max_n: int = SEARCH_N
-) -> Row:
-    """Every verdict of one measure. Until the proofs come, they rest on a search up to ``max_n``.
+) -> tuple[Row, bool]:
+    """One measure's verdicts, and whether its proofs have come. Until then they rest on a search.
 
     The 15 properties are a job of their own, so that editing a claim does not prove them again.
     """
@@ -64,14 +64,12 @@ def verdicts_of(
         name: ShownVerdict(claim, measure_form, quick_verdict(claim, measure_form, max_n))
         for name, claim in properties.items()
     }
+    finished = []
     for is_built_in, noun in (False, "claims"), (True, "properties"):
-        part = {
-            name: own for name, own in properties.items() if (name in PROPERTIES) == is_built_in
-        }
-        _improve(
-            {measure_form: row}, part, work, f"Proving the {noun} of {measure_form.name}", True
-        )
-    return row
+        part = {key: own for key, own in properties.items() if (key in PROPERTIES) == is_built_in}
+        label = f"Proving the {noun} of {measure_form.name}"
+        finished.append(_improve({measure_form: row}, part, work, label, True))
+    return row, all(finished)
 
 
 def verdicts_of_many(
