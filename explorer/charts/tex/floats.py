@@ -90,6 +90,8 @@ def table_environment(layout: Layout, caption: str, name: str, link: str) -> str
             code += _notes(notes, room.type_size)
         code.append(rf"\end{{{room.environment}}}")
     if not layout.holds_notes:
+        reference = _label("tab", name).replace("label", "ref", 1)
+        code += [rf"\par\medskip\noindent\emph{{Notes to \tablename~{reference}}}"]
         code += _notes(notes, room.type_size)
     return "\n".join([f"% Measure Explorer: {link}", *_preface(code, "booktabs"), *code, ""])
 

@@ -151,6 +151,7 @@ def lines(text: str, room: float) -> list[str]:
 def _breakable(tex: str) -> str:
     """Let TeX break an equation into lines, by writing too wide a fraction or root out flat."""
     tex = re.sub(r"\\(?:left|right)(?=[()])", "", tex) if _tex_ems(tex) > _EQUATION_EMS else tex
+    tex = tex.replace(r"\text{", r"\allowbreak\mbox{")  # \text would need amsmath
     start = re.search(r"\\(frac|sqrt)(?=\{)", tex)
     if not start:
         return tex
@@ -160,7 +161,7 @@ def _breakable(tex: str) -> str:
     if max(_tex_ems(first), _tex_ems(second)) > _EQUATION_EMS:
         tail = rf"/\allowbreak({_breakable(second)})" if second else "^{1/2}"
         whole = f"({_breakable(first)}){tail}"
-        if second and not re.match(r" ?([-+=<>,)]|$)", rest):  # a factor follows
+        if second and not re.match(r" ?([-+=<>,)]|\\[gln]eq|$)", rest):  # a factor follows
             whole = f"[{whole}]"
     return tex[: start.start()] + whole + _breakable(rest)
 

@@ -13,7 +13,7 @@ from explorer.core.measures.ranking import SEARCH_N, known_measure_forms
 from explorer.core.properties.definitions import PROPERTIES
 from explorer.tabs.measure_choice import definitions, label
 from explorer.tabs.property_verdicts import PRINTED_KEY, RESTRICTION, ShownVerdict
-from explorer.tabs.space.state import SpaceState
+from explorer.tabs.space.state import CLAIMS, SpaceState
 from explorer.tabs.space.verdicts import Properties, Row, verdicts_of, verdicts_of_many
 from explorer.tabs.work import Work
 
@@ -152,7 +152,7 @@ def matrix_exports(state: SpaceState, work: Work) -> dict[str, Exportable]:
     found = cache(lambda: matrix(state, work))
     tables = note("A numbered counterexample gives its tables as $(a, b, c, d)$.")
     names = " and ".join(map(label, dict.fromkeys(state.measure_forms)))
-    claims = {name: own for name, own in state.in_columns.items() if name not in PROPERTIES}
+    claims = {name: own for name, own in state.in_columns.items() if name in CLAIMS}
     proofs = (
         f"Computed properties of {names}{restriction(state)}.{note(PRINTED_KEY)}"
         f"{explained(claims)}{definitions(state.measure_forms)}{tables}"

@@ -11,12 +11,11 @@ from explorer.charts.mathtext import Math, note, symbols
 from explorer.core.formulas.definition import numeral
 from explorer.core.formulas.typeset import parameter_symbol
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.properties.definitions import PROPERTIES
 from explorer.core.verdicts.parameter_ranges import SAMPLES, Stretch, parameter_ranges
 from explorer.tabs.chooser import settings_of
 from explorer.tabs.measure_choice import Setting, definitions, label
 from explorer.tabs.space.matrix import explained
-from explorer.tabs.space.state import SpaceState
+from explorer.tabs.space.state import CLAIMS, SpaceState
 from explorer.tabs.space.verdicts import Properties
 from explorer.tabs.work import Work
 
@@ -104,7 +103,7 @@ def range_exports(sweep: Sweep, work: Work, restriction: str) -> dict[str, Expor
         "A bar holds for every value that it spans, and a point for that value alone; gaps "
         "were not decided. Only searched means that there is no counterexample and no proof."
     )
-    claims = {key: own for key, own in sweep.properties.items() if key not in PROPERTIES}
+    claims = {key: own for key, own in sweep.properties.items() if key in CLAIMS}
     defined = explained(claims) + definitions([sweep.measure_form], free=name)
 
     def columns() -> list[Column]:
