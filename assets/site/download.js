@@ -4,7 +4,7 @@
 /**
  * @typedef {{ address: string, size: number }} SiteFile
  * @typedef {SiteFile & { link: string, query: string }} BuiltPage
- * @type {{ scripts: string[], plotly: SiteFile, python: Record<string, SiteFile>,
+ * @type {{ scripts: string[], worker: string, plotly: SiteFile, python: Record<string, SiteFile>,
  *   pages: BuiltPage[], needsApp: SiteFile, dialogs: Record<string, SiteFile>, failure: string,
  *   dataTabs: string[], dataParameters: string[], notShared: string[] }}
  */

@@ -16,6 +16,9 @@ async function panel(figure) {
     trace.showlegend = !named.has(trace.name);
     named.add(trace.name);
   }
+  const { coloraxis, scene, meta } = dressed.layout;
+  if (scene)
+    Object.assign(coloraxis, { showscale: true, colorbar: { title: { text: meta.title } } });
   const below = { orientation: "h", yref: "container", y: 0, yanchor: "bottom" };
   Object.assign(dressed.layout, { showlegend: true, legend: below });
   return Plotly.toImage(dressed, {

@@ -6,7 +6,7 @@ import { morph } from "../shell/markup.js";
 import { mountPlots } from "../shell/standalone.js";
 import { builtPage, needsData, pageWithNumbers } from "./built_pages.js";
 import { manifest, root } from "./download.js";
-import { takeReplies, want } from "./jobs.js";
+import { takeReplies, want } from "./job_queue.js";
 import { pagePython } from "./python.js";
 import { showStatus } from "./status.js";
 

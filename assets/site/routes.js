@@ -4,7 +4,7 @@ import { preparedFiles, refresh } from "../shell/dialogs.js";
 import { escapeHtml } from "../shell/markup.js";
 import { manifest, root, unpacked } from "./download.js";
 import { svgOf } from "./figure_file.js";
-import { follow, takeReplies, want } from "./jobs.js";
+import { follow, takeReplies, want } from "./job_queue.js";
 import { pagePython, runtime } from "./python.js";
 
 /** @param {number | null | undefined} share */

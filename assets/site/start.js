@@ -16,7 +16,7 @@ async function start() {
       Object.assign(script, { src: URL.createObjectURL(plotly), onload, onerror }),
     );
   });
-  for (const script of manifest.scripts) await import(`../${script}`);
+  for (const script of manifest.scripts) await import(script);
   ({ route } = await import("./routes.js"));
   await import("./pages.js");
 }

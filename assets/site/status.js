@@ -1,7 +1,7 @@
 // @ts-check
 // Say how far Python is, and what works without it.
 import { escapeHtml, morph } from "../shell/markup.js";
-import { preparation } from "./jobs.js";
+import { preparation } from "./job_queue.js";
 import { pagePython, runtime } from "./python.js";
 
 const status = /** @type {HTMLElement} */ (document.getElementById("python-status"));

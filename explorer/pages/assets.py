@@ -1,9 +1,22 @@
-"""The styles and scripts, and how a page names them."""
+"""The styles and scripts. A page loads each kind as one file, which needs no build step."""
 
 import hashlib
+import json
+import re
 from collections.abc import Iterable
 from importlib.resources import files as package_files
 from pathlib import Path
+
+# It runs before any module, and lets the page import each module by its file's name.
+_IMPORT_MAP_SCRIPT = """{
+  const imports = %s;
+  for (const [name, source] of Object.entries(imports)) {
+    const module = new Blob([source, `//# sourceURL=${name}`], { type: "text/javascript" });
+    imports[name] = URL.createObjectURL(module);
+  }
+  const map = { type: "importmap", textContent: JSON.stringify({ imports }) };
+  document.head.append(Object.assign(document.createElement("script"), map));
+}"""
 
 
 def assets_folder() -> Path:
@@ -23,6 +36,27 @@ def asset_files(pattern: str, *, site: bool = False) -> dict[str, Path]:
     paths = (file for file in folder.rglob(pattern) if site or file.parent != folder / "site")
     files = {file.relative_to(folder).as_posix(): file for file in paths}
     return dict(sorted(files.items(), key=lambda named: (named[1].parent.name != "styles", named)))
+
+
+def module_sources(*, site: bool = False) -> dict[str, str]:
+    """Each script by its file's name, which also replaces the paths in its imports."""
+    return {
+        script.name: re.sub(r'((?:from |import[ (])")\.[\w./]*/', r"\1", script.read_text("utf-8"))
+        for script in asset_files("*.js", site=site).values()
+    }
+
+
+def joined_styles(*, site: bool = False) -> str:
+    return "".join(sheet.read_text("utf-8") for sheet in asset_files("*.css", site=site).values())
+
+
+def served_assets(*, site: bool = False) -> dict[str, bytes]:
+    """The content of the files that index.html loads from its ``assets`` address."""
+    return {
+        "modules.js": (_IMPORT_MAP_SCRIPT % json.dumps(module_sources(site=site))).encode(),
+        "styles.css": joined_styles(site=site).encode(),
+        "math.woff2": (assets_folder() / "styles/math.woff2").read_bytes(),
+    }
 
 
 def fingerprint(contents: Iterable[bytes]) -> str:

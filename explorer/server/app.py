@@ -9,7 +9,7 @@ from dash import Dash
 from flask import Flask, Response, abort, redirect, request
 
 from explorer.core.limits import MAX_FILE_BYTES
-from explorer.pages.assets import asset_files, assets_folder, fingerprint, icon
+from explorer.pages.assets import fingerprint, icon, module_sources, served_assets
 from explorer.pages.rendering import render
 from explorer.server import (
     answers,
@@ -30,7 +30,6 @@ _ONLY_THIS_HOST = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 _MEDIA_TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
-    ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
 
@@ -41,18 +40,16 @@ def create_app(
     """Share offers ``public_url``, and then the URLs at which other machines reach the app."""
     for extension, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, extension)
-    assets_url = "assets-" + fingerprint(map(Path.read_bytes, asset_files("*.*").values()))
+    assets = served_assets()
+    assets_url = f"assets-{fingerprint(assets.values())}"
     app = RelativeDash(
         __name__,
-        assets_folder=str(assets_folder()),
-        assets_url_path=assets_url,
         include_assets_files=False,
         index_string=render(
             "index.html",
             tabs=TABS,
             assets=assets_url,
-            styles=asset_files("*.css"),
-            scripts=asset_files("*.js"),
+            modules=module_sources(),
             icon=icon(),
             plotly=PLOTLY_SCRIPT,
         ),
@@ -76,6 +73,11 @@ def create_app(
     )
     for module in answers, dialogs, export_dialog, export_routes, upload_routes:
         server.register_blueprint(module.routes, url_prefix=prefix)
+
+    @server.get(f"{prefix}{assets_url}/<name>")
+    def asset(name: str) -> Response:
+        return Response(assets.get(name) or abort(404), mimetype=mimetypes.guess_type(name)[0])
+
     compress_and_cache(server)
     store.sweep_regularly()
 

@@ -41,7 +41,7 @@ class RelativeDash(Dash):
 
 
 def static_endpoints(server: Flask) -> Iterator[str]:
-    """The endpoints through which Dash serves the assets and its own scripts."""
+    """The endpoints that serve the assets and Dash's own scripts."""
     for rule in server.url_map.iter_rules():
         if "/assets-" in rule.rule or "/_dash-component-suites/" in rule.rule:
             yield rule.endpoint

@@ -25,14 +25,13 @@ FOLLOW = """link => {
 }"""
 WORDS = """() => ["notices", "controls", "lead", "plots", "says", "more"].map((id) => {
   const region = document.getElementById(id).cloneNode(true);
-  const own = "#needs-app, section:has([type=file]), .canvas, [hidden], #own-tables, #way-back";
+  const own = "#needs-app, section:has([type=file]), .canvas, [hidden], #way-back";
   for (const element of region.querySelectorAll(own)) element.remove();
   return region.textContent.trim().split(/\\s+/).join(" ");
 })"""
 # Each array that Python sent for a plot, as its length and the sum of its finite numbers.
 NUMBERS = """async () => {
-  const address = document.querySelector("[src$='/address.js'], [href$='/address.js']");
-  const { page } = await import(address.src ?? address.href);
+  const { page } = await import("address.js");
   const sums = [];
   JSON.stringify(page.figures, (key, value) => {
     const text = value?.dtype === "f4" && atob(value.bdata);
@@ -118,6 +117,15 @@ def test_it_shows_what_the_app_shows(student, user):
         assert site.evaluate(NUMBERS) == pytest.approx(app.evaluate(NUMBERS), rel=1e-5), link
 
 
+def test_an_exercise_gives_a_student_the_apps_counts(student):
+    page = follow(student, "table?lesson=exercises&step=3&student=ann")
+    expect(page.locator("#field-a")).to_have_value("64")
+    page.get_by_label("Your answer").fill("1.65")
+    page.keyboard.press("Enter")
+    student.sees("Right", "#lesson-result")
+    page.click("#lesson [data-set^='lesson=']")
+
+
 def test_share_and_downloads(student, tmp_path):
     query = "a=3000000000&b=5&c=7&d=11"
     page = follow(student, f"table?{query}")
@@ -183,6 +191,14 @@ def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, h
     user.sees("python run.py")
     user.open("compare?tables=1_2_3_4")
     expect(page.locator("#compare-grid")).to_have_count(0)
+    user.open("compare")
+    page.fill("[data-piece=a]", "7")
+    for name in "d × 10", "New table":
+        user.settled().get_by_role("button", name=name).click()
+    page.fill("[data-piece=b]", "8")
+    user.has_in_address(
+        "tables", "7_650_50_150_tea ⇒ coffee,nulls,100_20_100_780_tea ⇒ honey,25_8_25_25"
+    )
 
     user.open("space?measure=Z&n=32&cut=0&surfaces=0")
     user.plot("space-plot")

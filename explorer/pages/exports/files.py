@@ -10,6 +10,8 @@ from urllib.parse import parse_qsl
 from explorer.charts.exportables import Exportable, Figure, by_rows
 from explorer.charts.screen.common import Json
 from explorer.charts.screen.flat import flat_figure
+from explorer.charts.screen.solid import solid_figure
+from explorer.charts.solid import Solid
 from explorer.charts.spreadsheet import write_csv, write_workbook
 from explorer.charts.tex.floats import table_environment
 from explorer.core.errors import require_choice
@@ -61,8 +63,12 @@ def _view(tab: str, query: str, files: Mapping[str, DataFile]) -> View[Any]:
 
 def screen_figures(tab: str, query: str) -> list[Json]:
     """The panels of the figure that an export's query names, for Plotly to draw."""
-    parts = _view(tab, query, {}).exportables()
-    figure: Any = parts[_choose_part(parts, read_form(Options, query).checked().part, "svg")]
+    view = _view(tab, query, {})
+    parts, solids = view.exportables(), [plot for plot in view.plots() if isinstance(plot, Solid)]
+    key = _choose_part(parts, read_form(Options, query).checked().part, "svg")
+    if solids and key == next(iter(parts)):  # only matplotlib can draw its flat projection
+        return list(map(solid_figure, solids))
+    figure: Any = parts[key]
     return list(map(flat_figure, figure.charts()))
 
 
