@@ -54,9 +54,11 @@ def test_a_list_of_an_upload_downloads_from_the_page_with_its_names_intact(user,
     user.sees("017", "#rules-grid")
     with page.expect_download() as download:
         page.locator("main a[download][href*='.xlsx']").first.click()
-    assert download.value.suggested_filename == "my-shop-rules-shortlist.xlsx"
+    assert download.value.suggested_filename == "my-shop-rules-findings.xlsx"
     with download.value.path().open("rb") as file:
-        assert "017" in CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()[1]
+        assert (
+            "017 ⇒ tea" in CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()[1]
+        )
     user.click("Export")
     user.sees("from your upload (my shop.csv)", "dialog")
     user.sees("python run.py export", "#export-command")
