@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.charts.exportables import Column
 from explorer.charts.marks import Axis, Chart, Line, Mark, Points
-from explorer.charts.mathtext import formula, wrapped
+from explorer.charts.mathtext import formula
 from explorer.charts.numbers import number, number_cell, p_value
 from explorer.core.formulas.floating import Floats
 from explorer.core.tables.intervals import confidence_interval
@@ -20,7 +20,6 @@ from explorer.tabs.rules.sentences import open_steps, rule_name
 
 MOST_DRAWN = 20
 MANY = 12  # with more findings than this, their families are shown
-_LABEL_LETTERS = 36
 # A column called "Date", "order_date" or "CustomerID" holds these. One called "weekday" does not.
 _GROUP_COLUMN = re.compile(
     r"(?i)(order|invoice|sales?)?[ _]?"
@@ -118,7 +117,7 @@ def findings_chart(found: Findings, words: Sequence[Wording]) -> Chart:
     ]
     marks.append(Points(observed, places, "observed", "blue", size=0.8))
     marks.append(Points(expected, places, "expected", "orange", "diamond", 0.8, hollow=True))
-    names = [wrapped(x.name, _LABEL_LETTERS) for x in words[:MOST_DRAWN]]
+    names = [x.name for x in words[:MOST_DRAWN]]
     across = Axis("% with the conclusion", 0, 1.02 * widest)
     return Chart(across, Axis("", max(len(names), 1) - 0.4, -0.6, names=names), marks)
 
