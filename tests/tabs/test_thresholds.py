@@ -272,9 +272,9 @@ def test_the_lessons_answers_are_what_the_page_shows():
 
 
 @pytest.mark.slow
-def test_without_data_the_tab_loads_no_pandas():
+def test_without_data_the_tab_loads_neither_pandas_nor_scipy():
     code = (
         "import sys; from explorer.pages.page import build_page; build_page('thresholds', ''); "
-        "assert not {'pandas', 'scipy.sparse'} & set(sys.modules)"
+        "assert not {'pandas', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
