@@ -1,6 +1,7 @@
 """The public functions for lists of rules."""
 
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from explorer.data.mining.sieving import sieve_by_own_counts, sieve_with_transac
 from explorer.data.rules.frames import frame_of, rules_of_frame, with_items
 from explorer.data.rules.precision import ALL_DECIMALS
 from explorer.data.rules.records import read_frame
-from explorer.data.rules.recovered import RecoveredRules
+from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 from explorer.data.rules.rule_list import RuleList, open_rule_list, parse_rules
 from explorer.data.rules.verdicts import VERDICTS, decide_verdicts
 from explorer.data.transactions.data_set import Transactions
@@ -28,6 +29,7 @@ def read_rules(
     *,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
     path: File | pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Read a miner's rules, and recover the table and χ² of each.
@@ -43,6 +45,8 @@ def read_rules(
         A workbook's sheet, by name or by position from 0. By default, the first that holds rules.
     encoding : str, optional
         That of a text file, if it is neither Unicode nor Windows-1252.
+    columns : dict, optional
+        The heading of "support", "count", "confidence" or "lift", where the headings are unknown.
     path : optional
         Another name for ``source``.
 
@@ -71,10 +75,14 @@ def read_rules(
         raise InputError("source must be given once: a path, an open binary file or a DataFrame.")
     rule = "a whole number from 1 to 10^12"
     n = int(require_number("n", n, rule, lambda x: 1 <= x <= MAX_N and x % 1 == 0))
+    if not isinstance(columns := columns or {}, Mapping):
+        raise InputError(f"columns must map measures to headings; got {columns!r:.60}.")
+    for name in columns:
+        require_choice("a key of columns", name, (*BASIC_MEASURES, "count"))
     if isinstance(given[0], pd.DataFrame):
-        listed, rules = _recover_frame(given[0], n)
+        listed, rules = _recover_frame(given[0], n, columns)
     else:
-        listed = open_rule_list(given[0], sheet, encoding)
+        listed = open_rule_list(given[0], sheet, encoding, columns)
         rules = listed.recover(n)
     for note in listed.notes:
         warnings.warn(note, stacklevel=2)
@@ -84,17 +92,19 @@ def read_rules(
     return frame_of(rules)
 
 
-def _recover_frame(frame: pd.DataFrame, n: int) -> tuple[RuleList, RecoveredRules]:
+def _recover_frame(
+    frame: pd.DataFrame, n: int, columns: Mapping[str, str]
+) -> tuple[RuleList, RecoveredRules]:
     """Read a DataFrame. One whose sides are sets comes straight from a miner, so its numbers are
     taken as exact, unless some row then fits no table.
     """
     text = read_frame(frame)
     if isinstance(text.antecedents[0], tuple):
         with suppress(InputError):
-            listed = parse_rules(replace(text, decimals=ALL_DECIMALS))
+            listed = parse_rules(replace(text, decimals=ALL_DECIMALS), columns)
             if (rules := listed.recover(n)).exact.all():
                 return listed, rules
-    listed = parse_rules(text)
+    listed = parse_rules(text, columns)
     return listed, listed.recover(n)
 
 

@@ -9,7 +9,6 @@ from explorer.core.cell_text import as_written, kept_as_text
 from explorer.data import read_rules, read_transactions, sieve_rules
 from explorer.data.rules.itemsets import items_of, parse_sides, unquoted
 from explorer.data.rules.plain_sets import parse_plain_sets
-from explorer.data.rules.rule_list import open_rule_list
 from explorer.data.rules.unknown_columns import MissingMeasures
 
 # Of 10 baskets, 4 hold the premise's two items, 3 of those milk too, and 5 hold milk.
@@ -142,7 +141,7 @@ def test_where_the_numbers_cannot_tell_the_user_is_asked(file_of):
     with pytest.raises(MissingMeasures, match="among “x1”, “x2”, say which") as refusal:
         read_rules(file, n=100)
     assert refusal.value.args[1] == ("x1", "x2")
-    assert open_rule_list(file, columns={"lift": "x1"}).recover(100).fit.cells[1, 0] == 20
+    assert read_rules(file, n=100, columns={"lift": "x1"}).b[0] == 20
 
 
 def test_another_measure_is_never_taken_for_lift(file_of):

@@ -49,6 +49,7 @@ class BasketMatrix:
         self.sizes: Ints = np.diff(self.matrix.indptr).astype(np.int64)
         self.sizes_vary = item_columns is None and self._sizes_vary()
         self.conclusion: int | None = None  # the one item that rules may conclude
+        self.numbered: dict[str, str] = {}  # the items by the numbers that their file gives them
         self.left_out = 0  # baskets for which that item is unknown
 
     def _sizes_vary(self) -> bool:
@@ -73,6 +74,7 @@ class BasketMatrix:
             unknown=None if self.unknown is None else self.unknown[:, items][rows],
         )
         other.sizes_vary, other.left_out = self.sizes_vary, self.left_out
+        other.numbered = self.numbered
         if self.conclusion is not None:
             other.conclusion = other.items.index(self.items[self.conclusion])
         return other

@@ -22,7 +22,7 @@ from explorer.data.mining.like_with_like import count_groups
 from explorer.data.mining.listing import list_rules
 from explorer.data.mining.sieve import STEPS, Sieve, could_pass, levels_of, sift
 from explorer.data.mining.sieving import SievedRules
-from explorer.data.rules.itemsets import side_name
+from explorer.data.rules.itemsets import side_names
 from explorer.data.rules.recovered import RecoveredRules
 
 _FIRST_COUNT = 5
@@ -82,8 +82,8 @@ class Findings:
         low, high = table.confidence_interval
         columns = {
             "items": pd.Series(self.items, dtype=object),
-            "antecedent": pd.array(list(map(side_name, self.premises)), dtype="str"),
-            "consequent": pd.array(list(map(side_name, self.conclusions)), dtype="str"),
+            "antecedent": pd.array(side_names(self.premises), dtype="str"),
+            "consequent": pd.array(side_names(self.conclusions), dtype="str"),
             **dict(zip("abcd", self.cells, strict=True)),
             "confidence": table.confidence,
             "confidence_low": low,

@@ -1,6 +1,6 @@
 """How many rules a miner will return, from a weighted sample of the itemsets of each length.
 
-docs/mining.md gives the method.
+docs/methods/forecast.md gives the method.
 """
 
 import math

@@ -123,10 +123,12 @@ def productivity(rules: RecoveredRules, sides: KeyedSides, p: Bounds) -> tuple[B
         margins = (x[known] for x in (among, both, both + others, concluded))
         values = np.zeros(rests.shape)
         values[known] = table_from_margins(*margins).fisher_p("greater")
-        weakest = np.arange(len(rows)), values.argmax(axis=1)
+        weakest = np.arange(len(rows)), np.where(known, values, -1).argmax(axis=1)
         worst.low[rows] = values[weakest]
         worst.high[rows] = np.where(known.all(axis=1), values[weakest], 1)
         premises[weakest] = NO_ITEM
-        rivals.premise[rows, : premises.shape[1]] = premises
-        rivals.confidence[rows] = concluded[weakest] / np.maximum(among[weakest], 1)
+        counted = known[weakest]  # the others keep the rule with no premise as their rival
+        confidence = concluded[weakest] / np.maximum(among[weakest], 1)
+        rivals.premise[rows[counted], : premises.shape[1]] = premises[counted]
+        rivals.confidence[rows[counted]] = confidence[counted]
     return worst, rivals

@@ -44,7 +44,7 @@ def sieve_coded(
 
 
 def sieve_with_transactions(rules: RecoveredRules, data: BasketMatrix, alpha: float) -> SievedRules:
-    fit, items = rules.fit, items_of(rules.itemsets, set(data.items))
+    fit, items = rules.fit, items_of(rules.itemsets, set(data.items), data.numbered)
     fits = fit.tables > 0
     premises, conclusions = (
         [items[side] if ok else () for side, ok in zip(sides.tolist(), fits.tolist(), strict=True)]

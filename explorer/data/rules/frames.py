@@ -12,7 +12,7 @@ from explorer.core.formulas.floating import Floats, Ints
 from explorer.core.tables.recovery import Bounds, Fit
 from explorer.core.tables.significance import chi2_p_value
 from explorer.core.tables.table import table_of
-from explorer.data.rules.itemsets import Side, side_name
+from explorer.data.rules.itemsets import Side, side_names
 from explorer.data.rules.recovered import BASIC_MEASURES, RecoveredRules
 
 COLUMNS = (
@@ -53,7 +53,7 @@ def rule_frame(
     itemsets: Sequence[Side], antecedent: Any, consequent: Any, numbers: dict[str, Any]
 ) -> pd.DataFrame:
     """The released columns. ``antecedent`` and ``consequent`` index ``itemsets``."""
-    names = pd.array(list(map(side_name, itemsets)), dtype="str")
+    names = pd.array(side_names(itemsets), dtype="str")
     columns = numbers | {"antecedent": names[antecedent], "consequent": names[consequent]}
     frame, sides = pd.DataFrame({name: columns[name] for name in COLUMNS}, copy=False), _Sides()
     sides.rows, sides.itemsets, sides.codes = frame[_NAMING], itemsets, (antecedent, consequent)

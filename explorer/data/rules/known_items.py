@@ -17,7 +17,8 @@ class Unquoted(tuple[str, ...]):
 
 class KnownItems:
     def __init__(self, items: Collection[str], numbered: Mapping[str, str]) -> None:
-        self._items = {**numbered, **{item: item for item in items}}
+        self._items = {number: item for number, item in numbered.items() if item in items}
+        self._items |= {item: item for item in items}
         self._with_commas: dict[str, list[tuple[set[str], str]]] = defaultdict(list)
         for item in sorted(items, key=len, reverse=True):
             if len(pieces := [piece.strip() for piece in item.split(",")]) > 1:

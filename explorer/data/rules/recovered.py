@@ -12,7 +12,7 @@ from explorer.core.tables.intervals import confidence_interval, lift_interval
 from explorer.core.tables.recovery import Bounds, Fit
 from explorer.core.tables.table import Table, cells_of, table_of
 from explorer.core.tables.variants import negated_variants
-from explorer.data.rules.itemsets import Side, side_name
+from explorer.data.rules.itemsets import Side, side_names
 
 BASIC_MEASURES = ("support", "confidence", "lift")
 _RULES_A_PASS = 1 << 15  # each rounded rule has nine tables, which all at once would fill memory
@@ -35,7 +35,7 @@ class RecoveredRules:
     @lazy
     def names(self) -> list[str]:
         """Each of ``itemsets`` for display."""
-        return list(map(side_name, self.itemsets))
+        return side_names(self.itemsets)
 
     @lazy
     def exact(self) -> Mask:
