@@ -12,7 +12,7 @@ import { manifest, unpacked } from "./download.js";
  */
 
 const SHOWN_BY_THE_HEADER = ["present", "embed"];
-const OF_A_LESSON = ["lesson", "step", "student"];
+const OF_A_LESSON = ["lesson", "step"];
 const LIVE_TABS = ["curve", "table"]; // their scripts compute all that follows from their numbers
 
 /** @type {Map<string, string>} by address */
@@ -38,6 +38,7 @@ function differences(built, params) {
   return [...new Set([...asked.keys(), ...params.keys()])].filter(
     (name) =>
       !SHOWN_BY_THE_HEADER.includes(name) &&
+      (name !== "student" || manifest.varied.includes(built.link)) &&
       given[name] !== (asked.get(name) ?? undefined) &&
       given[name] !== used.get(name),
   );
@@ -56,9 +57,7 @@ export const needsData = (tab, params) =>
 export async function builtPage(tab, params) {
   const built = find(tab, params);
   if (!needsData(tab, params)) return built && load(built).catch(() => undefined);
-  return load(
-    built ?? find(tab, params, ["student"]) ?? find(tab, params, OF_A_LESSON) ?? manifest.needsApp,
-  );
+  return load(built ?? find(tab, params, OF_A_LESSON) ?? manifest.needsApp);
 }
 
 /** The boxes and switches of a page that need no Python, by name.
@@ -84,9 +83,7 @@ function arePlainPins(pins) {
  *   Promise<(Page & { isWhole: boolean, wrong: string[] }) | undefined>}
  */
 export async function pageWithNumbers(tab, params, earlier) {
-  // In an exercise, Python decides which counts a student has and which values are hidden.
-
-  if (!LIVE_TABS.includes(tab) || (params.has("lesson") && params.has("student"))) return undefined;
+  if (!LIVE_TABS.includes(tab)) return undefined;
   const bare = pagesOf(tab)[0];
   const controls = localControls(await load(bare));
   const fitting = pagesOf(tab).filter((built) =>
@@ -97,6 +94,8 @@ export async function pageWithNumbers(tab, params, earlier) {
   const sizeOf = (/** @type {BuiltPage} */ built) =>
     [...askedIn(built).keys()].filter((name) => !controls.has(name)).length;
   const base = fitting.reduce((best, built) => (sizeOf(built) > sizeOf(best) ? built : best));
+  const page = await load(base);
+  if (!localControls(page).size) return undefined; // an exercise, whose counts Python chooses
   const [values, defaults] = [base, bare].map(({ query }) => new URLSearchParams(query));
   const [wrong, leftForPython] = /** @type {string[][]} */ ([[], []]);
   for (const name of differences(base, params)) {
@@ -117,5 +116,5 @@ export async function pageWithNumbers(tab, params, earlier) {
   const alpha = tab === "curve" && readNumber(values.get("alpha") ?? "", false);
   if (alpha) values.set("chi2", String(+criticalValue(toNumber(alpha)).toPrecision(7)));
   const isWhole = tab === "curve" && !leftForPython.length;
-  return { ...(await load(base)), query: values.toString(), isWhole, wrong };
+  return { ...page, query: values.toString(), isWhole, wrong };
 }

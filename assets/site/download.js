@@ -5,7 +5,8 @@
  * @typedef {{ address: string, size: number }} SiteFile
  * @typedef {SiteFile & { link: string, query: string }} BuiltPage
  * @type {{ scripts: string[], worker: string, plotly: SiteFile, python: Record<string, SiteFile>,
- *   pages: BuiltPage[], needsApp: SiteFile, dialogs: Record<string, SiteFile>, failure: string,
+ *   pages: BuiltPage[], varied: string[],
+ *   needsApp: SiteFile, dialogs: Record<string, SiteFile>, failure: string,
  *   dataTabs: string[], dataParameters: string[], notShared: string[] }}
  */
 export const manifest = JSON.parse(document.getElementById("site-manifest")?.textContent ?? "");

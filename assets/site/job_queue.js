@@ -3,7 +3,7 @@
 import { Python, solver } from "./python.js";
 
 // A worker can be ended but not interrupted, and a new one takes seconds to start.
-const GRACE_MS = 2000;
+const GRACE_MS = 5000;
 
 /**
  * @typedef {object} Job

@@ -22,8 +22,9 @@ _STATIC = "explorer-files"  # every name in it changes with its content
 def _site_files(lesson_folder: Path) -> dict[str, bytes]:
     """The content of each file, by its path in the site."""
     ON_SITE.set(True)
-    lessons, scripts = all_lessons(lesson_folder), assets.module_sources(site=True)
-    links = built_pages.built_links(lessons)
+    steps = built_pages.steps_of(all_lessons(lesson_folder))
+    scripts = assets.module_sources(site=True)
+    links = built_pages.built_links(steps)
     runtime = runtime_files(lesson_folder, [link for link in links if not scope.needs_data(link)])
     pages = {link: built_pages.built_page(link, lesson_folder) for link in links}
     served = assets.served_assets(site=True) | {"worker.js": scripts["worker.js"].encode()}
@@ -46,7 +47,8 @@ def _site_files(lesson_folder: Path) -> dict[str, bytes]:
             compressed("page", as_json(vars(page)).encode()) | {"link": link, "query": page.query}
             for link, page in pages.items()
         ],
-        "needsApp": compressed("page", as_json(vars(built_pages.needs_app_page(lessons))).encode()),
+        "varied": [link for link, step in steps.items() if step.exercise and step.exercise.varies],
+        "needsApp": compressed("page", as_json(vars(built_pages.needs_app_page(steps))).encode()),
         "dialogs": {
             name: compressed(name, html.encode())
             for name, html in built_pages.built_dialogs(lesson_folder).items()

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from explorer.pages.dialogs import FIXED_DIALOGS, fixed_dialog
 from explorer.pages.exports.saved_markup import without_server
-from explorer.pages.lessons import Lesson
+from explorer.pages.lessons.reading import Lesson, Step
 from explorer.pages.page import REGIONS, Page, build_page
 from explorer.pages.rendering import render
 from explorer.site.scope import DATA_TABS, needs_data
@@ -20,17 +20,23 @@ SITE_TABS = {
 }
 
 
-def built_links(lessons: Iterable[Lesson]) -> list[str]:
+def steps_of(lessons: Iterable[Lesson]) -> dict[str, Step]:
+    """Every step, by its link inside its lesson."""
+    return {
+        lesson.link(number): step
+        for lesson in lessons
+        for number, step in enumerate(lesson.steps, 1)
+    }
+
+
+def built_links(steps: dict[str, Step]) -> list[str]:
     """Each tab bare and as the header opens it, and each step inside and outside its lesson."""
     tabs = {name: tab for name, tab in SITE_TABS.items() if name not in DATA_TABS}
     links = [f"{name}?{query}" for name, tab in tabs.items() for query in ("", tab.start)]
     # After a visit to Table, the header's link to Space carries its counts.
     counts = [pair for pair in parse_qsl(tabs["table"].start) if pair[0] in ("a", "b", "c", "d")]
     links.append(f"space?{tabs['space'].start}&{urlencode(counts)}")
-    for lesson in lessons:
-        for number, step in enumerate(lesson.steps, 1):
-            links += [step.link, lesson.link(number)]
-    return list(dict.fromkeys(links))
+    return list(dict.fromkeys([*links, *(step.link for step in steps.values()), *steps]))
 
 
 def built_page(link: str, lessons: Path) -> Page:
@@ -44,15 +50,10 @@ def built_page(link: str, lessons: Path) -> Page:
     return replace(page, regions=regions | {"notices": notices, "controls": ""})
 
 
-def needs_app_page(lessons: Iterable[Lesson]) -> Page:
+def needs_app_page(steps: dict[str, Step]) -> Page:
     """What a link with data shows if it was not built ahead. It lists those that were."""
-    steps = {
-        lesson.link(number): step.title
-        for lesson in lessons
-        for number, step in enumerate(lesson.steps, 1)
-        if needs_data(step.link)
-    }
-    lead = render("site/needs_app.html", steps=steps)
+    titles = {link: step.title for link, step in steps.items() if needs_data(link)}
+    lead = render("site/needs_app.html", steps=titles)
     return Page(dict.fromkeys(REGIONS, "") | {"lead": lead}, {}, "")
 
 

@@ -123,7 +123,7 @@ def test_an_exercise_gives_a_student_the_apps_counts(student):
     page.get_by_label("Your answer").fill("1.65")
     page.keyboard.press("Enter")
     student.sees("Right", "#lesson-result")
-    page.click("#lesson [data-set^='lesson=']")
+    page.click("#lesson-end")
 
 
 def test_share_and_downloads(student, tmp_path):

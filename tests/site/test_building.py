@@ -6,7 +6,7 @@ import pytest
 
 from explorer.cli import main
 from explorer.pages.lessons import BUNDLED, all_lessons
-from explorer.site.built_pages import built_links, built_page
+from explorer.site.built_pages import built_page, steps_of
 
 
 def test_a_folder_with_other_files_is_left_alone(tmp_path):
@@ -38,7 +38,7 @@ def test_a_missing_network_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_step_with_data_keeps_its_results_and_loses_its_controls():
-    link = next(x for x in built_links(all_lessons(None)) if re.match("rules.*lesson=", x))
+    link = next(x for x in steps_of(all_lessons(None)) if re.match("rules.*lesson=", x))
     regions = built_page(link, BUNDLED).regions
     results = "".join(html for name, html in regions.items() if name != "notices")
     assert "tonic" in results and "python run.py" in regions["notices"]
