@@ -56,10 +56,13 @@ def build_page(
 ) -> Page:
     """``earlier`` is the last valid query, and ``is_saved`` marks a page for an exported file."""
     step, lesson_problem = _lesson_step(query, lessons)
-    if step and tab == "table" and (exercise := step.open_exercise):
-        regions = render_regions("table/exercise.html", REGIONS, exercise=exercise)
-        regions["notices"] = step.card(exercise.state, is_saved)
-        return Page(regions, {}, exercise.state.query)
+    if step and tab == "table" and (exercise := step.exercise):
+        if step.open_exercise:
+            regions = render_regions("table/exercise.html", REGIONS, exercise=exercise)
+            regions["notices"] = step.card(exercise.state, is_saved)
+            return Page(regions, {}, exercise.state.query)
+        if "a" not in dict(parse_qsl(query)):  # a short link that names only the step
+            query = f"{exercise.state.query}&{query}"
     form = read_form(TABS[tab].state_type, query, earlier)
     view = TABS[tab](form.state, files, work)
     placed: set[str] = set()  # the fields whose problems the template shows beside them

@@ -28,9 +28,7 @@ def in_browser(page, modules, body, given):
     return json.loads(
         page.evaluate(
             f"""async (text) => {{
-              const all = [...document.querySelectorAll("[type=module]")].map((s) => s.src);
-              const address = (name) => all.find((src) => src.endsWith(`/${{name}}`));
-              const loading = {json.dumps(modules)}.map((name) => import(address(name)));
+              const loading = {json.dumps(modules)}.map((name) => import(name));
               const m = Object.assign({{}}, ...(await Promise.all(loading)));
               return JSON.stringify(JSON.parse(text).map({body}));
             }}""",
@@ -44,6 +42,7 @@ def random_formula(chance, depth):
         return chance.choice([*"abcdnk", "0", "1", "2", "0.5", "@Z", "@c1", "P(H|E)"])
     shapes = "({}+{}) ({}-{}) ({}*{}) ({}/{}) ({}/{}) min({},{}) max({},{}) abs({}) (-{}) sqrt({}) "
     shapes += "log({}) log2({}) log10({}) ({})^2 ({})^-1 ({})^0.5 ({})^(1/3) ({})^({}/n)"
+    shapes += " exp(({})/n) tanh(({})/n) sign({})"
     shape = chance.choice(shapes.split())
     return shape.format(random_formula(chance, depth - 1), random_formula(chance, depth - 1))
 

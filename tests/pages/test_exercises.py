@@ -167,7 +167,7 @@ def test_the_wrong_file_for_a_key(file_of, tmp_path, lesson, students, words):
     [
         (STEP, "Step 1 (“One”) of the lesson mine.toml: it has no answer"),
         (STEP + 'anwser = "x"', "Did you mean answer?"),
-        (STEP + "answer = 1.6", "must be text in quotes"),
+        (STEP + "answer = [1.6]", "must be text in quotes"),
         (STEP + 'ask = "lfit"', "Did you mean lift?"),
         (STEP + 'ask = "a/x"', "unknown letters"),
         (STEP + 'ask = "a/("', "cannot be read"),
@@ -198,12 +198,24 @@ def test_a_mistake_in_a_lesson_is_explained(tmp_path, text, words):
         "<b>bold</b> <script>alert(1)</script> <!-- a < b & c > d -->",
         "<div>\n<img src=x>",
         "# of baskets",
+        "- 0.5",
+        "6.",
         "> 0.5, as [a+b](c+d) shows",
     ],
 )
 def test_plain_text_and_html_stay_as_typed(text):
     page = BeautifulSoup(markdown(text), "html.parser")
     assert (page.text.strip(), [tag.name for tag in page.find_all()]) == (text, ["p"])
+
+
+@pytest.mark.parametrize(("line", "text"), [("277.8", "277.8"), (r'"$5 or\tmore $6"', "$5 or")])
+def test_an_answer_may_be_a_number_or_hold_a_tab(page_of, line, text):
+    assert text in page_of(f"answer = {line}").select_one("#lesson details").text
+
+
+def test_a_link_with_no_counts_keeps_the_exercises_table():
+    page = build_page("table", "lesson=exercises&step=4&reveal=1")
+    assert page.query.startswith("a=150&b=650&c=50&d=150")
 
 
 def test_markdown_and_mathematics():

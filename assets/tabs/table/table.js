@@ -116,7 +116,7 @@ function showStatistics(at) {
     else if (slot.dataset.slot === "expected") {
       const least = fraction(BigInt(data(slot, "least")));
       const isRough = !isDegenerate(at) && !isBelow(least, value);
-      fill(slot, isRough ? `rough: an expected count is ${least.top} or less` : "");
+      fill(slot, isRough ? `rough: expected count ≤ ${least.top}` : "");
     } else {
       const text = number(x, slot.dataset.slot === "total" ? 6 : 4);
       fill(slot, text === "1" && !tied(value, ONE) ? "≈1" : text);

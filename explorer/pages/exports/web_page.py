@@ -2,7 +2,6 @@
 
 import base64
 import re
-from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -10,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from explorer import __version__
 from explorer.charts.exportables import Figure
 from explorer.charts.mathtext import plain
-from explorer.pages.assets import asset_files, assets_folder, icon
+from explorer.pages.assets import assets_folder, icon, joined_styles, module_sources, plotly_script
 from explorer.pages.exports.saved_markup import without_server
 from explorer.pages.page import build_page
 from explorer.pages.rendering import render
@@ -28,27 +27,22 @@ def _data_url(media_type: str, content: bytes) -> str:
 
 
 def _modules() -> dict[str, str]:
-    """For an import map. A module in a data URL cannot import by path, so file names stand in."""
+    """The import map, which gives each script by its file's name."""
     return {
-        script.name: _data_url(
-            "text/javascript",
-            re.sub(rb'((?:from|import) ")\.[\w./]*/', rb"\1", script.read_bytes()),
-        )
-        for script in asset_files("*.js").values()
-        if script.stem not in _LEFT_OUT
+        name: _data_url("text/javascript", source.encode())
+        for name, source in module_sources().items()
+        if name.removesuffix(".js") not in _LEFT_OUT
     }
 
 
 def _styles(assets: Path) -> str:
-    styles = "".join(sheet.read_text(encoding="utf-8") for sheet in asset_files("*.css").values())
     font = _data_url("font/woff2", (assets / "styles/math.woff2").read_bytes())
     notice = (assets / "styles/math-font-license.txt").read_text(encoding="utf-8")
-    return f"/* The font math.woff2:\n{notice}*/\n" + styles.replace("math.woff2", font)
+    return f"/* The font math.woff2:\n{notice}*/\n" + joined_styles().replace("math.woff2", font)
 
 
 def _plotly() -> str:
-    script = (package_files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
-    return re.sub("<(?=/script|!--)", r"\\x3c", script)
+    return re.sub("<(?=/script|!--)", r"\\x3c", plotly_script().decode())
 
 
 def settings_caption(view: View[Any]) -> str:

@@ -1,5 +1,5 @@
 """Guided lessons and their exercises."""
 
-from explorer.pages.lessons.reading import BUNDLED, all_lessons
+from explorer.pages.lessons.reading import BUNDLED, Lesson, all_lessons
 
-__all__ = ["BUNDLED", "all_lessons"]
+__all__ = ["BUNDLED", "Lesson", "all_lessons"]

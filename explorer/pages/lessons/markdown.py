@@ -73,4 +73,7 @@ _CONVERTER = _converter()
 
 @lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
-    return Markup(_CONVERTER(inspect.cleandoc(text)))
+    text = inspect.cleandoc(text)
+    if "\n" not in text:  # a single line such as "- 0.5" or "6." is a number, not a list
+        text = re.sub(r"^(\d*)([-+*.)])(?= |$)", r"\1\\\2", text)
+    return Markup(_CONVERTER(text))

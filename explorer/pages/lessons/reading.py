@@ -16,7 +16,7 @@ BUNDLED = Path(__file__).parents[2] / "lessons"
 _GOAL = "break-theorem-1"
 _STEP_KEYS = "title", "link", "question", "answer", "ask", "vary", "goal"
 # In double quotes TOML reads \beta, \frac, \rho, \times and \neg as control characters.
-_SWALLOWED_COMMAND = re.compile(r"\$[^$]*([\b\f\r\t][a-z]|\neg\b)[^$]*\$")
+_SWALLOWED_COMMAND = re.compile(r"\$[^$]*([\b\f\r][a-z]|\t(imes|ext|frac|heta)|\neg\b)[^$]*\$")
 _SINGLE_QUOTES = r"Put text that holds a backslash in single quotes, as in '$\frac{a}{n}$'."
 
 
@@ -51,9 +51,9 @@ def _check_keys(entry: dict[str, Any]) -> None:
         if key == "vary":
             if not isinstance(value, bool):
                 raise InputError("vary must be true or false, without quotes.")
-        elif not isinstance(value, str):
+        elif not isinstance(value, str | int | float):
             raise InputError(f'its {key} must be text in quotes, as in {key} = "…".')
-        elif _SWALLOWED_COMMAND.search(value):
+        elif _SWALLOWED_COMMAND.search(str(value)):
             raise InputError(f"a backslash in its {key} was read as an escape. {_SINGLE_QUOTES}")
     for key in "title", "link", "question":
         if key not in entry:
@@ -68,6 +68,7 @@ def _check_keys(entry: dict[str, Any]) -> None:
 
 def _read_step(entry: dict[str, Any]) -> Step:
     _check_keys(entry)
+    entry = {key: value if key == "vary" else str(value) for key, value in entry.items()}
     path, _, query = entry["link"].strip().partition("?")
     tab = path.rpartition("/")[2] or "curve"  # a whole address may be pasted in
     if tab not in TABS:
