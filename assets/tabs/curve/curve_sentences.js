@@ -21,11 +21,12 @@ function roughly(count) {
 }
 
 /** @type {(curve: any, names: Names) => string} */
-export function sentence({ n, chi2, lift }, names) {
+export function sentence({ n, chi2, lift, peak }, names) {
   const [premise, , conclusion] = names.map(escapeHtml);
   return `Among ${number(n)} cases, every rule on this curve, such as
     <b>${premise} ⇒ ${conclusion}</b>, has lift ${number(lift, 6)} and <b>the same evidence</b>:
-    <span class="whole">χ² = ${number(chi2)} (${escapeHtml(pEquals(pValue(chi2)))})</span>.`;
+    <span class="whole">χ² = ${number(chi2)} (${escapeHtml(pEquals(pValue(chi2)))})</span>.
+    Peak: support <b>${number(peak.support, 3)}</b>, confidence <b>${number(peak.confidence, 3)}</b>.`;
 }
 
 /** @type {(curve: any) => string} */
