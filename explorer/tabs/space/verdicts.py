@@ -29,7 +29,7 @@ def decide(wanted: Sequence[tuple[Property, MeasureForm]], proving: bool) -> lis
 @lru_cache(maxsize=4096)
 def _stored(claim: Property, measure_form: MeasureForm) -> ShownVerdict | None:
     verdict = stored_verdict(claim, measure_form)
-    return verdict and ShownVerdict(claim, measure_form, verdict)
+    return ShownVerdict(claim, measure_form, verdict) if verdict else None
 
 
 def _stored_row(measure_form: MeasureForm, properties: Properties) -> Row:
