@@ -162,7 +162,7 @@ def test_a_parameter_slides_without_proofs_and_is_proved_when_it_rests(user):
     ex1 = page.locator("#property-ex1-1")
     expect(ex1).to_contain_text("✗ refuted")
     page.get_by_role("slider", name="w slider").press("End")
-    expect(ex1).to_contain_text("✓ proved", timeout=60_000)
+    expect(ex1).to_contain_text("Proved for all tables", timeout=60_000)
     assert "sliding" not in user.params
     user.click("Parameters")
     expect(page.locator("#parameter-ranges")).to_contain_text("proved at w = 1", timeout=90_000)
