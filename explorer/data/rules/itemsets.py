@@ -31,13 +31,8 @@ _BETWEEN_ITEMS = re.compile(f"({JOINER}| [+] |{_COMMA.format(' ?')})")
 _ESCAPE = re.compile(r"""\\(?:([\\'"])|[tnr]|x([0-9a-f]{2})|u([0-9a-f]{4}))""")
 
 
-def side_name(side: Side) -> str:
-    """A side for display."""
-    return side if isinstance(side, str) else JOINER.join(side)
-
-
 def side_names(sides: Iterable[Side]) -> list[str]:
-    """The same for many, without the cost of a call for each."""
+    """The sides for display."""
     return [side if isinstance(side, str) else JOINER.join(side) for side in sides]
 
 
