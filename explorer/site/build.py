@@ -34,7 +34,7 @@ def _site_files(lesson_folder: Path) -> dict[str, bytes]:
     def compressed(name: str, content: bytes) -> Json:
         """Not every server compresses, so the page unpacks it. Some would unpack a .gz file."""
         address = f"{_STATIC}/{name}-{assets.fingerprint([content])}.bin"
-        files[address] = gzip.compress(content, 6, mtime=0)
+        files[address] = gzip.compress(content, mtime=0)
         return {"address": address, "size": len(files[address])}
 
     python = {name: compressed(name, runtime[name]) for name in sorted(runtime)}

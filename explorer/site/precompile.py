@@ -12,7 +12,10 @@ from explorer.pages.rendering import ENVIRONMENT
 from explorer.site import worker
 
 _NO_SOURCE_TO_CHECK = bytes(12)  # the rest of a .pyc file's header
-_UNUSED_STDLIB = ("_pyrepl/", "multiprocessing/", "unittest/", "xmlrpc/", "doctest", "pdb", "pydoc")
+_UNUSED_STDLIB = (
+    *("_pyrepl/", "multiprocessing/", "unittest/", "xmlrpc/", "doctest", "pdb", "pydoc"),
+    *("encodings/cp1", "encodings/cp8", "encodings/mac_"),
+)
 _OWN_CODE = tuple(f"explorer/{layer}/" for layer in ("core", "charts", "tabs", "pages"))
 
 

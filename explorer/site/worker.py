@@ -15,7 +15,7 @@ from importlib import import_module
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 import jinja2
 
@@ -95,16 +95,12 @@ def dialog(name: str, choices: str, root: str) -> Json:
     from explorer.pages.share import share_dialog
 
     link = dict(parse_qsl(choices))["link"]
-    address = urlsplit(link)
-    try:
-        if name == "share":
-            return {"html": share_dialog(link, [root])}
-        if needs_data(f"{address.path.rpartition('/')[2]}?{address.query}"):
-            command = rebuild_command(link, "figure.pdf")
-            return {"html": render("site/export_needs_app.html", command=command)}
-        return {"html": export_dialog(link, choices, public_url=root)}
-    except InputError as error:
-        return {"html": render("dialogs/problem.html", problem=str(error))}
+    if name == "share":
+        return {"html": share_dialog(link, [root])}
+    if needs_data(link.removeprefix(root)):
+        command = rebuild_command(link, "figure.pdf")
+        return {"html": render("site/export_needs_app.html", command=command)}
+    return {"html": export_dialog(link, choices, public_url=root)}
 
 
 def export(tab: str, extension: str, query: str, root: str) -> Json:

@@ -36,11 +36,14 @@ def test_axe_finds_nothing(new_user, link, scheme):
 @pytest.mark.parametrize("name", ["Lessons", "Glossary", "Cite", "Share", "Export"])
 def test_dialogs_open_by_keyboard_and_pass_axe(user, name):
     page = user.open("curve")
-    page.get_by_role("button", name=name).press("Enter")
+    opener = page.get_by_role("button", name=name if name == "Lessons" else "Menu")
+    opener.press("Enter")
+    if name != "Lessons":
+        page.get_by_role("button", name=name).press("Enter")
     expect(page.get_by_role("dialog")).to_be_visible()
     assert not violations(page)
     page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name=name)).to_be_focused()
+    expect(opener).to_be_focused()
 
 
 @pytest.mark.parametrize("link", LINKS, ids=lambda link: link[:12])

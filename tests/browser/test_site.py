@@ -187,7 +187,7 @@ def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, h
 
     user.open("rules?example=shop&min_count=20&min_confidence=0.25&min_lift=1.5&max_length=3")
     user.sees("gin ⇒ tonic")
-    user.open("rules?example=weather")
+    user.open("thresholds?baskets=tea,milk")
     user.sees("python run.py")
     user.open("compare?tables=1_2_3_4")
     expect(page.locator("#compare-grid")).to_have_count(0)
