@@ -50,3 +50,38 @@ def test_choosing_the_sheet_and_the_encoding(user, file_of, tmp_path):
     page.get_by_text("Change", exact=True).click()
     page.select_option("#field-encoding", "cp1251")
     user.sees("ручка", ".baskets")
+
+
+def test_groups_ranges_and_empty_baskets(user, file_of):
+    rows = [
+        f"{i},2024-03-0{1 + i % 3} 10:{i:02},{20 + i},{x},{-1 if i < 8 else 1}"
+        for i, basket in enumerate(made_up(40))
+        for x in basket
+    ]
+    page = drop(user, file_of("\n".join(["order,time,age,item,qty", *rows])))
+    user.sees("raises every lift by 25%", "#reading")
+    user.click("Leave out the empty baskets")
+    user.sees("32 baskets", "#reading")
+    page.get_by_text("Change", exact=True).click()
+    page.locator("[name=within]").nth(1).check()
+    user.sees("compared within time", "#reading")
+    box = page.locator("[data-ranges='3']")
+    box.fill("30,50")
+    box.press("Enter")
+    user.sees("could be two cut points or one", "#reading")
+    expect(box).to_have_value("30,50")
+    box.fill("30; 50")
+    box.press("Enter")
+    user.sees("age<30", ".baskets")
+    assert not Axe().run(user.settled(), context="#reading").response["violations"]
+
+
+def test_pasted_baskets_are_in_the_link(phone):
+    page = phone.open("thresholds")
+    page.get_by_text("Paste a few baskets").tap()
+    page.get_by_label("Baskets, one on each line").press_sequentially("tea, jam\ntea\njam, tea")
+    phone.sees("3 baskets, one per line, with 2 items", "#reading")
+    phone.has_in_address("baskets", "tea, jam\ntea\njam, tea")
+    page.reload()
+    phone.sees("3 baskets", "#reading")
+    expect(page.get_by_label("Baskets, one on each line")).to_have_value("tea, jam\ntea\njam, tea")

@@ -10,11 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.data import read_transactions
+from explorer.data.files.source import open_source
+from explorer.data.transactions.pipeline import try_reading
 from explorer.data.transactions.reading import LAYOUTS, Choices
 from explorer.tabs.fields import read_form
 from explorer.tabs.files.reading import read_call, read_file
 from explorer.tabs.files.reading_state import ReadingState
 from explorer.tabs.work import LocalFile
+from tests.data import random_files
 from tests.data.transaction_files import CLEAN, WARNED, made_up
 
 SIZES = [8, pytest.param(40, marks=pytest.mark.slow), pytest.param(400, marks=pytest.mark.slow)]
@@ -51,6 +54,25 @@ def test_read_with_a_warning(kind, n):
     with warnings.catch_warnings(record=True, action="always") as caught:
         assert baskets_in(read_transactions(io.BytesIO(content))) == baskets
     assert words in " ".join(str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(15), pytest.param(range(15, 100), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+@pytest.mark.parametrize("layout", random_files.LAYOUTS)
+def test_no_random_file_is_misread_in_silence(layout, seeds):
+    """A wrong reading comes with a question, and one of its answers is the right layout."""
+    asked = 0
+    for seed in seeds:
+        content, baskets = random_files.random_file(layout, seed)
+        source = open_source(io.BytesIO(content))
+        attempt = try_reading(source, Choices())
+        asked += bool(attempt.questions)
+        answers = [{}, *(x.changes for question in attempt.questions for x in question.answers)]
+        readings = (try_reading(source, Choices(**changes)).result()[0] for changes in answers)
+        assert baskets in map(baskets_in, readings), seed
+    # A sixth of the one-hot files hold y and n, which are always asked about.
+    assert asked <= len(seeds) / (3 if layout is random_files.onehot else 5)
 
 
 @pytest.mark.parametrize(

@@ -245,6 +245,20 @@ def test_whole_lines_in_quotes_are_split(file_of):
         assert read_transactions(path, split=False).items == ["a,b", "a,c"]
 
 
+def test_a_long_cell_is_told_from_an_open_quote(file_of):
+    with pytest.raises(InputError, match="Line 2 has a cell of more than 131,072 characters"):
+        read_transactions(file_of("a,b / c," + "word " * 52_000))
+    with pytest.raises(InputError, match=r"opening quote .* in line 2 is never closed"):
+        read_transactions(file_of('a,b / "c,d / ' + "tea,milk / " * 20_000))
+
+
+def test_a_number_that_is_too_large_for_its_time_format_is_named():
+    book = book_of(Sales=[["order", "item"], ["1", "tea"], ["5012345678900", "jam"]])
+    book["Sales"]["A3"].number_format = "[h]:mm"
+    with pytest.raises(InputError, match=r"Row 3 of the sheet “Sales”.*Format it as a number"):
+        read_transactions(saved(book))
+
+
 def test_an_item_in_every_basket_has_no_chi2(file_of):
     assert all(map(math.isnan, read_transactions(file_of("a,bag / a,bag / bag")).pair_rules().chi2))
 

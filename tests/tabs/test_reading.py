@@ -4,6 +4,7 @@ from explorer.data.transactions.reading import NO_COLUMN, Choices
 from explorer.tabs.fields import read_form
 from explorer.tabs.files.reading import read_file
 from explorer.tabs.files.reading_state import ReadingState
+from explorer.tabs.files.source import data_file
 from explorer.tabs.work import LocalFile
 
 
@@ -32,3 +33,17 @@ def test_a_link_counts_from_one_and_zero_is_none(query, choices):
 def test_a_useless_file_is_told_from_a_failed_reading(file_of, text, unusable, is_rule_list):
     result = read_file(LocalFile(file_of(text)), Choices())
     assert result.problem and (result.unusable, result.is_rule_list) == (unusable, is_rule_list)
+
+
+@pytest.mark.parametrize("end", ["%0A", "%0D%0A", " / "])
+def test_baskets_travel_in_a_link(end):
+    state = read_form(ReadingState, f"baskets=bread, milk{end}beer,bread{end}milk").checked()
+    assert read_form(ReadingState, state.query).checked() == state
+    data = data_file(state, None).derived(read_file, state.choices()).transactions
+    assert (data.n, data.items) == (3, ["beer", "bread", "milk"])
+
+
+def test_too_many_baskets_for_a_link_are_refused_and_kept():
+    form = read_form(ReadingState, "baskets=" + "tea,milk%0A" * 300)
+    assert "Save more as a file" in form.problems["baskets"]
+    assert form.text("baskets").count("tea") == 300

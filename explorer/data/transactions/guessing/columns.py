@@ -1,4 +1,4 @@
-"""What kind of values a column holds, judged once from a sample of the file."""
+"""What kind of values a column holds, and how it groups the rows. Each is judged once."""
 
 import re
 from collections import Counter
@@ -13,6 +13,7 @@ from explorer.data.transactions.cells import (
     PRINTED_LIST,
     TRUTHS,
     WHOLE_NUMBER,
+    day_of,
     is_numeric,
     sign,
     split_cell,
@@ -139,6 +140,14 @@ class Column:
         cells = accumulate(self.cells, lambda above, x: x or above)
         return [x if x in self.values else "" for x in (cells if self.named_once else self.cells)]
 
+    @lazy
+    def groups(self) -> "Groups":
+        return Groups(self.keys)
+
+    @property
+    def is_remark(self) -> bool:
+        return not self.heading and self.filled <= max(1, (1 - MOST) * len(self.cells))
+
     def counts(self, others: "list[Column]") -> bool:
         """Whether it gives the number of items in its row."""
         if len(self.values) < 2 or len(self.cells) < 3 or len(others) < 2 or not self.numeric:
@@ -178,3 +187,39 @@ class Column:
         """The share of the pieces of its cells that also fill a cell by themselves."""
         pieces = [x for cell in self.values if mark in cell for x in split_cell(cell, mark)]
         return sum(piece in self.values for piece in pieces) / (len(pieces) + 1)
+
+
+class Groups:
+    """The lines of a sample, grouped by a key. An empty key belongs to no group."""
+
+    def __init__(self, keys: list[str]) -> None:
+        self.keys = keys
+        filled = list(filter(None, keys))
+        self.lines, self.count = len(filled), len(set(filled))
+        self.repeats = self.lines - self.count
+        self.adjacent = sum(above == below for above, below in pairwise(filled))
+        self.in_runs = self.adjacent >= max(MOST * self.repeats, 2)
+
+    def by_day(self, dates: Column) -> "Groups":
+        days = map(day_of, dates.keys)
+        return Groups([x and f"{x} {day}" for x, day in zip(self.keys, days, strict=True)])
+
+    def news(self, cells: list[str]) -> int:
+        """How many lines, after the first of their group, bring a value that is new to it."""
+        return len({pair for pair in zip(self.keys, cells, strict=True) if pair[0]}) - self.count
+
+    def determines(self, column: Column) -> bool:
+        """Whether the column has one value in each group, as an order has one date."""
+        last = dict(zip(self.keys, column.keys, strict=True))
+        others = sum(last[x] != cell for x, cell in zip(self.keys, column.keys, strict=True) if x)
+        return others <= (1 - MOST) * self.repeats
+
+    def numbers_lines(self, column: Column) -> bool:
+        """Whether the column starts again in each group: 1, 2, 3, 1, 2."""
+        starts = dict(zip(reversed(self.keys), reversed(column.cells), strict=True))
+        ones = sum(start in ("0", "1", "10") for start in starts.values())
+        return len(starts) > 2 and ones > MOST * len(starts) and not column.ticked
+
+    def coverage(self, column: Column) -> float:
+        """The share of the column's values that an average group holds."""
+        return (self.news(column.cells) + self.count) / max(self.count * len(column.values), 1)

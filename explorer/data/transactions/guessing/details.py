@@ -14,18 +14,12 @@ from explorer.data.transactions.cells import (
     is_numeric,
     split_cell,
 )
+from explorer.data.transactions.guessing.basket_lines import Rows, padding
 from explorer.data.transactions.guessing.columns import CELL_MARKS, Column
 from explorer.data.transactions.guessing.headings import KEY_ROLES
-from explorer.data.transactions.guessing.order_lines import Groups, order_line_candidates
-from explorer.data.transactions.guessing.rows import (
-    Rows,
-    attribute_columns,
-    is_remark,
-    onehot_columns,
-    padding,
-    scattered_marks,
-)
+from explorer.data.transactions.guessing.order_lines import order_line_candidates
 from explorer.data.transactions.guessing.score import CLOSE, HINT, MOST, Candidate, close_to_best
+from explorer.data.transactions.guessing.tables import attribute_columns, onehot_columns
 from explorer.data.transactions.reading import NO_COLUMN, Answer, Choices, Reading
 
 _SHORTENED = re.compile(r"[1-9][.,]?[0-9]{0,6}E\+[12][0-9]")
@@ -69,10 +63,13 @@ def _listed(reading: Reading, columns: list[Column]) -> str:
 
 def _plan_padding(reading: Reading, rows: Rows, choices: Choices) -> None:
     marks = padding(rows)
+    # Where each item has a column of its own, the marks stand anywhere, many times in a row.
+    scattered = {x for row in rows for x in MISSING_MARKS.intersection(row) if row.count(x) > 1}
+    even = len({len(row) for row in rows if row}) == 1
     if choices.missing_marks is not None:
         if choices.missing_marks:
             reading.marks = MISSING_MARKS | marks | ({row[-1] for row in rows if row} & FILLERS)
-    elif marks := marks or scattered_marks(rows):
+    elif marks := marks or (scattered if even else set()):
         reading.marks = frozenset(marks)
         listed = ", ".join(f"“{mark}”" for mark in sorted(marks))
         if any(sum(cell in marks for cell in row) > 1 for row in rows):
@@ -120,7 +117,7 @@ def plan_table(reading: Reading, columns: list[Column], choices: Choices) -> Non
         used = onehot_columns([column for column in others if column.filled])[0] or others
         used = used + [column for column in others if not column.filled]
     else:
-        used = [x for x in attribute_columns(others) if not (reading.header and is_remark(x))]
+        used = [x for x in attribute_columns(others) if not (reading.header and x.is_remark)]
         used += [x for x in others if x.counts_rows and not x.measures]
     in_use = {column.index for column in used}
     ids = [x for x in others if x.names_rows and x.distinct and x.index not in in_use]
@@ -213,7 +210,7 @@ def _plan_keys(reading: Reading, keys: list[Column], choices: Choices) -> None:
             Answer("To none", {"fill_down": False}),
         )
     for key, dates in permutations(keys[:3], 2):
-        groups = Groups(key.keys).by_day(dates)
+        groups = key.groups.by_day(dates)
         if dates.dated and groups.news(dates.cells) > MOST * groups.repeats:
             reading.day_column = dates.index
             reading.notes.append(
@@ -226,7 +223,7 @@ def _ask_for_key(
     reading: Reading, key: Column, rest: list[Column], rivals: list[Candidate]
 ) -> None:
     """A customer may come on many days, and a receipt's number may come again in another shop."""
-    groups = Groups(key.keys)
+    groups = key.groups
 
     def varies(cells: list[str]) -> bool:
         return groups.news(cells) > (1 - MOST) / 2 * groups.repeats
@@ -270,7 +267,7 @@ def _ask_for_key(
 
 def _ask_for_item(reading: Reading, columns: list[Column], candidates: list[Candidate]) -> None:
     item = columns[reading.item_column]
-    by_item = Groups(item.keys)
+    by_item = item.groups
     rivals = [
         other
         for other in (columns[candidate.items[0]] for candidate in close_to_best(candidates))

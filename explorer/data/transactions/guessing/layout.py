@@ -1,4 +1,4 @@
-"""Plan from its first rows how a file will be read. A choice overrides any guess."""
+"""Plan from a sample how a file will be read. A choice overrides any guess."""
 
 import re
 
@@ -7,10 +7,9 @@ from explorer.data.files.names import item_name
 from explorer.data.files.source import Source
 from explorer.data.transactions.cells import MISSING_MARKS, day_of
 from explorer.data.transactions.guessing.candidates import candidates
-from explorer.data.transactions.guessing.columns import Column
+from explorer.data.transactions.guessing.columns import Column, Groups
 from explorer.data.transactions.guessing.details import plan_baskets, plan_order_lines, plan_table
 from explorer.data.transactions.guessing.headings import names_place
-from explorer.data.transactions.guessing.order_lines import Groups
 from explorer.data.transactions.guessing.sample import Sample, guess_separator
 from explorer.data.transactions.guessing.score import MANY, Candidate, close_to_best
 from explorer.data.transactions.reading import Answer, Choices, Reading
@@ -97,25 +96,22 @@ def _offer_side_columns(reading: Reading, columns: list[Column]) -> None:
         orders = Groups([" ".join(key).strip() for key in zip(*keys, strict=True)])
         others, baskets = [x for x in others if x.dated or orders.determines(x)], orders.count
 
-    def rank(column: Column) -> tuple[bool, bool, bool]:
-        return (
-            column.dated or column.role == "date",
-            names_place(column.heading),
-            column.role == "person",
-        )
-
-    groups = [
-        x
-        for x in others
-        if any(rank(x))
-        or not (x.index in reading.columns or x.role or (x.numeric and not x.long_coded))
-        if 1 < len(set(map(day_of, x.values))) < baskets and not x.share(_TIME_OF_DAY.match)
+    kinds = [
+        [x for x in others if x.dated or x.role == "date"],
+        [x for x in others if names_place(x.heading)],
+        [x for x in others if x.role == "person"],
     ]
-    reading.likely_groups = tuple(x.index for x in sorted(groups, key=rank, reverse=True))
+    known = [column for kind in kinds for column in kind]
+    unused = [x for x in others if not (x.index in reading.columns or x.role)]
+    reading.likely_groups = tuple(
+        x.index
+        for x in dict.fromkeys(known + [x for x in unused if x.long_coded or not x.numeric])
+        if 1 < len(set(map(day_of, x.values))) < baskets and not x.share(_TIME_OF_DAY.match)
+    )
     reading.numeric_columns = tuple(
         x.index
         for x in others
-        if x.numeric and len(x.values) > 2 and not (x.names_rows or x.dated or any(rank(x)))
+        if x.numeric and len(x.values) > 2 and not (x.names_rows or x in known)
     )
 
 

@@ -12,15 +12,15 @@ from explorer.core.lazy import lazy
 from explorer.data.files.source import SEPARATORS, Source
 from explorer.data.transactions.cells import clean_lines, form_of, is_numeric
 from explorer.data.transactions.guessing.columns import Column
-from explorer.data.transactions.guessing.headings import role_of, slots
-from explorer.data.transactions.guessing.score import MANY, share
+from explorer.data.transactions.guessing.headings import ITEM_ROLES, KEY_ROLES, role_of, slots
+from explorer.data.transactions.guessing.score import CLOSE, MANY, MOST, share
 
 Rows: TypeAlias = list[list[str]]
 NumberedRow: TypeAlias = tuple[int, list[str]]
 
 _ROWS = 4000  # enough for orders to repeat even where their lines are shuffled
-_CELLS = 40_000
-_BLOCKS = 8
+_CELLS = 40_000  # scored in about a tenth of a second
+_BLOCKS = 8  # of rows from further down, each long enough to hold whole orders
 _TITLE_ROWS = 12
 
 
@@ -32,10 +32,10 @@ def guess_separator(lines: list[str]) -> str:
         return sum(map(bool, counts)), len(set(counts)) == 1
 
     best = max((mark for mark in SEPARATORS.values() if mark != " "), key=merit)
-    if merit(best)[0] > 0.05 * len(bare):
+    if merit(best)[0] > (1 - MOST) / 2 * len(bare):
         return best
     codes = [line for line in bare[len(bare) > 2 :] if re.fullmatch(r"[-0-9q. ]*", line)]
-    if len(codes) >= 0.9 * (len(bare) - 1) and any(" " in line for line in codes):
+    if len(codes) >= MOST * (len(bare) - 1) and any(" " in line for line in codes):
         return " "
     starts, _, rests = zip(*(line.partition(" ") for line in bare), strict=True)
     numbered = len(set(starts)) == len(starts) and Column(0, "", list(starts)).coded
@@ -76,7 +76,7 @@ class Sample:
         return Sample(self.rows[skip:], self.lines[skip:], self.widths[skip:])
 
     def margin(self) -> int | None:
-        """An empty column with only a few remarks beyond it."""
+        """The first empty column, if only a few side notes stand to the right of it."""
         used = {index for row in self.rows for index, cell in enumerate(row) if cell}
         gap = next((index for index in range(min(used), max(used)) if index not in used), None)
         if gap is None or len(self.rows) < 4:
@@ -84,7 +84,7 @@ class Sample:
         remarks = [row[gap:] for row in self.rows if len(row) > gap]
         data = {cell for row in self.rows for cell in row[:gap] if not is_numeric(cell)}
         apart = not any(cell in data for row in remarks for cell in row if cell)
-        few = len(remarks) <= max(2, 0.3 * len(self.rows))
+        few = len(remarks) <= max(2, CLOSE * len(self.rows))
         return gap if apart and few else None
 
     def left_of(self, margin: int) -> "Sample":
@@ -97,7 +97,7 @@ class Sample:
         """How many rows are titles: if a header follows them, and if baskets do."""
         top = self.rows[:_TITLE_ROWS]
         seen = Counter(cell for row in self.rows for cell in set(row))
-        # A title's words never come again.
+        # Treat a leading row as a title if none of its cells occurs in another row.
         once = [all(seen[x] == 1 or is_numeric(x) for x in row if x) for row in top]
         worded = [not all(is_numeric(x) for x in row if x) for row in top]
         most = next((i for i in range(len(top)) if not (once[i] and worded[i])), len(top) - 1)
@@ -109,7 +109,7 @@ class Sample:
         width = median(map(len, self.rows[len(top) // 2 :]))
         for index, row in enumerate(top[: most + 1]):
             roles = {role_of(cell) for cell in row}
-            named = roles & {"order", "person", "row"} and roles & {"item", "item code"}
+            named = roles & {*KEY_ROLES} and roles & {*ITEM_ROLES}
             full = sum(map(bool, row)) >= max(2, width - 1)
             # Rows above a gap are titles even if full, unless they are the header itself.
             if named or slots(row)[1] or (full and not self._heads(max(titled, default=0), index)):
@@ -170,11 +170,8 @@ class Sample:
         spans = places.stop == len(self.first) >= max(map(len, self.rows))
         padded = set(self.widths) == {self.widths[0]} and self.body[-1].absent > 0
         alone = self.rows.count(self.rows[0]) == 1 and "0" in self.first
-        return (
-            places
-            if spans and (not numbers or (padded and alone) or not self.first[0])
-            else range(0)
-        )
+        evident = not numbers or (padded and alone) or not self.first[0]
+        return places if spans and evident else range(0)
 
     @property
     def slots_for_items(self) -> bool:

@@ -7,7 +7,7 @@ is asked if another is ``CLOSE``. docs/methods/layouts.md lists what each layout
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # One sign against a reading is enough to drop it, and half a sign leads to a question.
 HINT = 4
@@ -15,13 +15,15 @@ CLOSE = 1 / 3  # of the best score; between 1/HINT and its square root, for the 
 MOST = 0.9  # a column is of one kind if this share of its cells is, which allows for typing errors
 MANY = 30  # more different values than an attribute has: the days of a month are a measurement
 
+Fits = dict[str, float]  # for each expectation, how well the sample meets it
+
 
 @dataclass(frozen=True)
 class Candidate:
     """One way to read a file. Columns count from 0."""
 
     layout: str
-    fits: dict[str, float]  # for each expectation, how well the sample meets it
+    fits: Fits
     items: tuple[int, ...]  # the columns that hold the items
     key: int | None = None  # in order lines, the column of the order
     split: str = ""
@@ -30,6 +32,9 @@ class Candidate:
     @property
     def score(self) -> float:
         return math.prod(self.fits.values())
+
+    def with_fits(self, fits: Fits) -> "Candidate":
+        return replace(self, fits=self.fits | fits)
 
 
 def share(hits: float, total: float) -> float:
@@ -44,7 +49,7 @@ def often(fit: float) -> float:
 
 def hint(sign: float) -> float:
     """The factor for a sign that is present (1), absent (0) or between."""
-    return float(HINT ** (sign - 1))
+    return float(HINT ** (min(max(sign, 0), 1) - 1))
 
 
 def close_to_best(candidates: list[Candidate]) -> list[Candidate]:
