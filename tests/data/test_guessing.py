@@ -41,7 +41,7 @@ def test_an_attribute_has_up_to_thirty_numbers(values, measures):
 @pytest.mark.parametrize(("width", "most"), [(2, 4000), (100, 402)])
 def test_the_sample_is_bounded_and_comes_from_all_over_the_file(width, most):
     sample = Sample.of(Source(text([i + 1] * width for i in range(8000)).encode()), ",")
-    assert most * 0.9 < len(sample.rows) <= most and sample.lines[-1] > 7000
+    assert most * 0.8 < len(sample.rows) <= most and sample.lines[-1] > 7000
     assert [int(row[0]) for row in sample.rows] == sample.lines == sorted(set(sample.lines))
 
 

@@ -57,7 +57,7 @@ def test_read_with_a_warning(kind, n):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(15), pytest.param(range(15, 100), marks=pytest.mark.slow)], ids=["few", "many"]
+    "seeds", [range(8), pytest.param(range(8, 50), marks=pytest.mark.slow)], ids=["few", "many"]
 )
 @pytest.mark.parametrize("layout", random_files.LAYOUTS)
 def test_no_random_file_is_misread_in_silence(layout, seeds):

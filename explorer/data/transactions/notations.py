@@ -133,8 +133,8 @@ def _orange(source: Source, head: list[str]) -> Source | None:
     separator = source.separator or ("\t" if "\t" in head[0] else ",")
     top = [line.rstrip("\n") for line in islice(source.lines(), 3)]
     names, types, flags = (
-        next((row for _, row in Source(line.encode()).rows(separator)), [])
-        for line in [*top, "", ""][:3]
+        next((row for _, row in Source(b"\n" * above + line.encode()).rows(separator)), [])
+        for above, line in enumerate([*top, "", ""][:3])
     )
     prefixes = [_ORANGE_PREFIX.fullmatch(name) for name in names]
     declared = [kind for kind in types if kind and _ORANGE_TYPE.fullmatch(kind)]

@@ -95,7 +95,7 @@ def basket_candidate(spread: Spread, choices: Choices) -> Candidate:
     items = spread.columns
     cells = sum(column.filled for column in items)
     unnamed = sum(
-        x.filled for x in items if x.fractional or x.dated or x.answered or (x.ticked and x.absent)
+        x.filled for x in items if x.fractional or x.dated or x.answered or x.ticked
     )
     numbers = sum(column.filled for column in items if column.numeric)
     mixing = max(often(spread.mixing), spread.ragged, 1 / (spread.repeats + 1))
