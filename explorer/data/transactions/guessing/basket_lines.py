@@ -94,9 +94,7 @@ def _describes_basket(column: Column, rest: list[Column]) -> bool:
 def basket_candidate(spread: Spread, choices: Choices) -> Candidate:
     items = spread.columns
     cells = sum(column.filled for column in items)
-    unnamed = sum(
-        x.filled for x in items if x.fractional or x.dated or x.answered or x.ticked
-    )
+    unnamed = sum(x.filled for x in items if x.fractional or x.dated or x.answered or x.ticked)
     numbers = sum(column.filled for column in items if column.numeric)
     mixing = max(often(spread.mixing), spread.ragged, 1 / (spread.repeats + 1))
     binned = any(column.index in dict(choices.bins) for column in items)

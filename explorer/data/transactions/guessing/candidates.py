@@ -56,10 +56,7 @@ def _shapes(
     even = max(sample.even, shortened) ** 2 * hint(not sample.slots_for_items)
     table = {"rows line up": even}
     full_table = {"rows line up": even * hint(1 - spread.ragged * spread.mixing)}
-    lines = []
-    # To score pairs of columns takes long, and is of no use where the rows do not line up at all.
-    if even > 1 / HINT**3 or choices.layout == "long" or choices.item_column is not None:
-        lines = [x.with_fits(full_table) for x in order_line_candidates(sample.body, choices)]
+    lines = order_line_candidates(sample.body, choices, full_table)
     lines = sorted(lines, key=lambda candidate: -round(candidate.score, 1))[:1]
     apart = {"rows are no order lines": max(1 - sum(x.score for x in lines), 1 / HINT**2)}
 

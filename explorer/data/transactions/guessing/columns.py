@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, compress, islice, pairwise
+from operator import eq, ne
 
 from explorer.core.lazy import lazy
 from explorer.data.transactions.cells import (
@@ -126,12 +127,12 @@ class Column:
     def named_once(self) -> bool:
         """Whether only the first line of each group is filled, as under merged cells."""
         blank = self.cells.count("")
-        restated = sum(bool(above) and above == below for above, below in pairwise(self.cells))
         new = len(self.values) > MOST * self.filled or blank > (1 - MOST) * len(self.cells)
-        # Further right, a column with gaps is more likely a measurement with missing values.
-        placed = self.cells[0] and (self.index < 2 or self.role or self.dated)
+        restated = sum(compress(map(eq, self.cells, self.cells[1:]), self.cells))
         if not blank or not new or 2 * restated >= min(self.filled, blank):
             return False
+        # Further right, a column with gaps is more likely a measurement with missing values.
+        placed = self.cells[0] and (self.index < 2 or self.role or self.dated)
         return bool(placed or Column(0, "", list(filter(None, self.cells))).numbers_rows)
 
     @lazy
@@ -197,7 +198,7 @@ class Groups:
         filled = list(filter(None, keys))
         self.lines, self.count = len(filled), len(set(filled))
         self.repeats = self.lines - self.count
-        self.adjacent = sum(above == below for above, below in pairwise(filled))
+        self.adjacent = sum(map(eq, filled, filled[1:]))
         self.in_runs = self.adjacent >= max(MOST * self.repeats, 2)
 
     def by_day(self, dates: Column) -> "Groups":
@@ -206,12 +207,12 @@ class Groups:
 
     def news(self, cells: list[str]) -> int:
         """How many lines, after the first of their group, bring a value that is new to it."""
-        return len({pair for pair in zip(self.keys, cells, strict=True) if pair[0]}) - self.count
+        return len(set(compress(zip(self.keys, cells, strict=True), self.keys))) - self.count
 
     def determines(self, column: Column) -> bool:
         """Whether the column has one value in each group, as an order has one date."""
         last = dict(zip(self.keys, column.keys, strict=True))
-        others = sum(last[x] != cell for x, cell in zip(self.keys, column.keys, strict=True) if x)
+        others = sum(compress(map(ne, map(last.get, self.keys), column.keys), self.keys))
         return others <= (1 - MOST) * self.repeats
 
     def numbers_lines(self, column: Column) -> bool:

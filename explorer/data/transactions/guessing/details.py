@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations
 
 from explorer.core.errors import InputError
@@ -171,7 +172,7 @@ def plan_order_lines(
     rest = [column for column in filled if column.index not in (*keys, item)]
     quantities = [x.index for x in rest if x.role == "quantity" and x.share(is_numeric) > 0.5]
     reading.count_column = quantities[0] if quantities else NO_COLUMN
-    rivals = order_line_candidates(filled, choices)
+    rivals = order_line_candidates(filled, replace(choices, layout="long"), {})
     if choices.basket_column is None:
         _ask_for_key(reading, columns[reading.basket_column[0]], rest, rivals)
     if choices.count_column is not None:

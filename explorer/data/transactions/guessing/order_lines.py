@@ -22,7 +22,7 @@ _KEY_HEADINGS = {"order": HINT, "person": HINT**0.5, "row": 1, "date": 1, "": 1}
 _ITEM_HEADINGS = {"item": HINT, "item code": HINT**0.5, "row": 1, "": 1}
 
 
-def order_line_candidates(columns: list[Column], choices: Choices) -> list[Candidate]:
+def order_line_candidates(columns: list[Column], choices: Choices, fits: Fits) -> list[Candidate]:
     """The likeliest pairs of an order's and an item's column, among those that the user allows."""
     chosen = choices.basket_column or ()
     keys = [x for x in columns if x.index in chosen[:1]]
@@ -34,7 +34,15 @@ def order_line_candidates(columns: list[Column], choices: Choices) -> list[Candi
             x.fits["an order's lines adjoin"] = hint(x.groups.in_runs or x.named or 0.5)
     # Of two keys in runs that fit equally, such as the day and the receipt, the finer comes first.
     orders.sort(key=lambda x: (-_rounded(x.fits), -x.groups.count * x.groups.in_runs))
-    return [candidate for x in orders[:_TRIED] for candidate in x.candidates(choices)]
+    if choices.layout != "long" and choices.item_column is None:
+        # To score the items takes long, and is of no use after a key that fits badly.
+        most = math.prod(fits.values()) * (
+            HINT if any(x.role in ITEM_ROLES for x in columns) else 1
+        )
+        orders = [x for x in orders if most * math.prod(x.fits.values()) > 1 / HINT**2]
+    return [
+        candidate.with_fits(fits) for x in orders[:_TRIED] for candidate in x.candidates(choices)
+    ]
 
 
 def _rounded(fits: Fits) -> float:
@@ -78,6 +86,9 @@ class _Orders:
     def candidates(self, choices: Choices) -> list[Candidate]:
         key, chosen = self.key, choices.basket_column or ()
         others = [x for x in self.columns if x is not key and x.index not in chosen]
+        others = [
+            x for x in others if x.index < 2 * MANY or x.role or x.index == choices.item_column
+        ]
         dates = next((column for column in others if column.dated), None)
         if dates and key.role != "order" and (key.coded or key.role):
             self.baskets = self.groups.by_day(dates)  # a customer buys again on other days
@@ -127,7 +138,7 @@ class _Orders:
         )
 
     def _other_fits(self, item: Column, loose: list[Column]) -> Fits:
-        baskets, width, by_item = self.baskets, len(self.columns), item.groups
+        baskets, width, by_item = self.baskets, min(len(self.columns), 2 * MANY), item.groups
         loose = [
             x
             for x in loose
@@ -140,6 +151,7 @@ class _Orders:
         crossed = (baskets.coverage(x) * baskets.news(x.cells) for x in (item, *loose[:MANY]))
         panel = baskets.repeats >= baskets.count > 1 and max(crossed) > MOST * baskets.repeats
         return {
-            "other columns describe orders or items": share(width - unexplained, width) ** weight,
+            "other columns describe orders or items": share(max(width - unexplained, 0), width)
+            ** weight,
             "the table is no panel": hint(not panel),
         }
