@@ -46,6 +46,7 @@ class Source:
     encoding: str = ""  # only where it is not Unicode
     every_row_counts: bool = False  # a row of empty cells is a record, not a gap
     layout: str | None = None  # of transactions, where the format declares it
+    numbered: Mapping[str, str] = field(default_factory=dict)  # SPMF's item for each number
 
     def lines(self, start: int = 0) -> Iterator[str]:
         stream = io.BytesIO(self.text)

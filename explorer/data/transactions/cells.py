@@ -56,6 +56,8 @@ def sign(word: str) -> int | None:
     """Whether a quantity or a truth value is above, at or below 0; None if it is neither."""
     if not word or word in FILLERS:
         return 0
+    if word.isascii() and word.isdecimal():
+        return int(bool(word.strip("0")))
     if (truth := TRUTHS.get(word.lower(), ANSWERS.get(word.lower()))) is not None:
         return truth
     value = None if "/" in word else read_number(bare_number(word), decimal=".")

@@ -12,6 +12,7 @@ import pandas as pd
 
 from explorer.core.errors import InputError
 from explorer.core.limits import MAX_CELLS, MAX_ENTRIES, MAX_LINE_BYTES
+from explorer.data.files.names import item_name
 from explorer.data.files.source import Source, as_csv
 from explorer.data.transactions.cells import form_of, split_cell
 
@@ -80,7 +81,7 @@ def _spmf(source: Source, head: list[str]) -> Source | None:
     if not data and not head[0].startswith(("@CONVERTED", "@ITEM")):
         return None
     names = {
-        number.decode(): name.decode()
+        number.decode(): item_name(name.decode())
         for number, name in re.findall(rb"@ITEM=([0-9]+)=(.*)", source.text)
     }
 
@@ -93,7 +94,8 @@ def _spmf(source: Source, head: list[str]) -> Source | None:
     notes = source.notes
     if b" -2" in source.text:
         notes += ("These are SPMF's sequences. Each is read as one basket, without its order.",)
-    return replace(source, text=as_csv(rows()), separator=",", layout="baskets", notes=notes)
+    text = as_csv(rows())
+    return replace(source, text=text, separator=",", layout="baskets", notes=notes, numbered=names)
 
 
 def _printed_lists(source: Source, head: list[str]) -> Source | None:

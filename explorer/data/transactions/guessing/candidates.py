@@ -28,8 +28,9 @@ def candidates(sample: Sample, source: Source, choices: Choices) -> list[Candida
         return [Candidate(layout, {}, (), header=layout != "baskets" if header is None else header)]
     columns = [x for x in sample.body if x.index not in choices.within] or sample.body
     spread = Spread(item_columns(sample, columns, header is not False))
-    allowed = {layout} if layout else _allowed_layouts(sample, choices, header)
-    shapes = [x for x in _shapes(sample, columns, spread, source, choices) if x.layout in allowed]
+    shapes = _shapes(sample, columns, spread, source, choices)
+    allowed = {layout} if layout else _allowed_layouts(sample, choices, header, shapes)
+    shapes = [shape for shape in shapes if shape.layout in allowed]
     return [
         replace(shape.with_fits(fits), header=headed)
         for shape in shapes or [Candidate("long", {}, ())]  # one column gives no order lines
@@ -38,13 +39,18 @@ def candidates(sample: Sample, source: Source, choices: Choices) -> list[Candida
     ]
 
 
-def _allowed_layouts(sample: Sample, choices: Choices, header: bool | None) -> set[str]:
+def _allowed_layouts(
+    sample: Sample, choices: Choices, header: bool | None, shapes: list[Candidate]
+) -> set[str]:
     if choices.split:
         return {"baskets", "long"}
+    if len(sample.first) == 1 and not (header and not sample.body[0].role):
+        return {"baskets", "onehot"}
     keys = [column for column in sample.body if column.index in (choices.basket_column or ())]
-    recurring_keys = keys and not any(key.distinct for key in keys)
-    one_column = len(sample.first) == 1 and not (header and not sample.body[0].role)
-    return LAYOUTS.keys() - {"attributes"} if recurring_keys or one_column else set(LAYOUTS)
+    best = max(shapes, key=lambda shape: shape.score).layout
+    if keys and best == "attributes" and not any(key.distinct for key in keys):
+        return {"long"}
+    return {best} if keys else set(LAYOUTS)
 
 
 def _shapes(

@@ -172,7 +172,9 @@ def plan_order_lines(
     rest = [column for column in filled if column.index not in (*keys, item)]
     quantities = [x.index for x in rest if x.role == "quantity" and x.share(is_numeric) > 0.5]
     reading.count_column = quantities[0] if quantities else NO_COLUMN
-    rivals = order_line_candidates(filled, replace(choices, layout="long"), {})
+    rivals = [best]
+    if rest and not (columns[reading.basket_column[0]].role == "order" and columns[item].role):
+        rivals = order_line_candidates(filled, replace(choices, layout="long"), {})
     if choices.basket_column is None:
         _ask_for_key(reading, columns[reading.basket_column[0]], rest, rivals)
     if choices.count_column is not None:

@@ -34,7 +34,7 @@ def order_line_candidates(columns: list[Column], choices: Choices, fits: Fits) -
             x.fits["an order's lines adjoin"] = hint(x.groups.in_runs or x.named or 0.5)
     # Of two keys in runs that fit equally, such as the day and the receipt, the finer comes first.
     orders.sort(key=lambda x: (-_rounded(x.fits), -x.groups.count * x.groups.in_runs))
-    if choices.layout != "long" and choices.item_column is None:
+    if choices.layout != "long" and choices.item_column is None and not chosen:
         # To score the items takes long, and is of no use after a key that fits badly.
         most = math.prod(fits.values()) * (
             HINT if any(x.role in ITEM_ROLES for x in columns) else 1
