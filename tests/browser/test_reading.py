@@ -63,7 +63,7 @@ def test_groups_ranges_and_empty_baskets(user, file_of):
     user.click("Leave out the empty baskets")
     user.sees("32 baskets", "#reading")
     page.get_by_text("Change", exact=True).click()
-    page.locator("[name=within]").nth(1).check()
+    page.select_option("#field-within", label="time")
     user.sees("compared within time", "#reading")
     box = page.locator("[data-ranges='3']")
     box.fill("30,50")

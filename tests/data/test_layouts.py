@@ -101,6 +101,7 @@ def test_each_answer_settles_its_question_on_the_page_and_in_python(tmp_path, ki
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:It is not known")
 def test_files_that_were_misread(samples):
     cases = json.loads((samples / "misread" / "expected.json").read_text(encoding="utf-8"))
     for name, case in cases.items():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from explorer import InputError
 from explorer.core import progress
-from explorer.data import read_transactions
+from explorer.data import read_rules, read_transactions, sieve_rules
 from explorer.data.files import workbook
 from explorer.data.transactions import assembly, grid, notations
 from explorer.data.transactions.reading import Choices
@@ -189,6 +189,15 @@ def test_a_long_read_reports_its_progress(file_of):
     with progress.reporting_to(shares.append):
         read_file(LocalFile(file_of("a,b / " * 45_000 + "a")), Choices())
     assert shares == sorted(shares) and len(set(shares)) > 3 and shares[-1] == 1
+
+
+def test_rules_that_spmf_numbered_match_the_names_in_its_file(file_of):
+    rows = " / ".join(["1 2"] * 4 + ["1 3", "2 3"] + ["3"] * 4)
+    names = "@CONVERTED_FROM_TEXT / @ITEM=1=whole  milk / @ITEM=2=tea / @ITEM=3=jam"
+    data = read_transactions(file_of(f"{names} / {rows}"))
+    rules = read_rules(io.BytesIO(b"1 ==> 2 #SUP: 4 #CONF: 0.8 #LIFT: 1.6"), n=10)
+    assert data.items == ["jam", "tea", "whole milk"]
+    assert sieve_rules(rules, data)[list("abcd")].to_numpy().tolist() == [[4, 1, 1, 4]]
 
 
 def test_arff(file_of):

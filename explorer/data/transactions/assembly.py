@@ -37,7 +37,9 @@ def read_as_planned(
         add_ranges(incidence, reading.names[column], column, bins)
     incidence.warnings[:0] = [*source.notes, *reading.warnings]
     incidence.notes[:0] = reading.notes
-    return assemble(incidence, choices)
+    data, report = assemble(incidence, choices)
+    data.numbered = {x: folded(y) if choices.ignore_case else y for x, y in source.numbered.items()}
+    return data, report
 
 
 def _ask_about_marks(incidence: Incidence, reading: Reading) -> None:
