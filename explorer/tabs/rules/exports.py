@@ -47,22 +47,24 @@ def exportables(results: RuleResults, judged: JudgedRules, rows: Ints) -> dict[s
     if not state.lists_findings:
         return parts
     found = judged.findings_at(rows)
-    worded = findings.worded(judged, found, results.data)
+    worded = partial(findings.worded, judged, found, results.data)
     said = f"{_title(judged)}, observed against expected.{_filters(judged, rows)}"
-    drawn = f" The first {findings.MOST_DRAWN} are drawn." if worded[findings.MOST_DRAWN :] else ""
+    drawn = (
+        f" The first {findings.MOST_DRAWN} are drawn." if rows[findings.MOST_DRAWN :].size else ""
+    )
     drawn += f" Bars are 95% intervals ({CONFIDENCE_METHOD})."
     report: dict[str, Exportable] = {
         "chart": Figure(
             "The findings",
             Math(f"{said}{drawn}{how}"),
-            lambda: [findings.findings_chart(found, worded)],
+            lambda: [findings.findings_chart(found, worded())],
             origin,
         ),
         "findings": Sheet(
             "The findings, in words",
             Math(f"{said}{how}"),
-            partial(findings.printed_columns, found, worded),
-            partial(findings.plain_columns, found, worded),
+            lambda: findings.printed_columns(found, worded()),
+            lambda: findings.plain_columns(found, worded()),
         ),
     }
     # The first part is the default, and stored links rely on theirs.

@@ -85,8 +85,8 @@ class RuleResults:
         except InputError as error:
             if not (self.added and state.sieves):
                 raise
-            self.mismatch, self.data = str(error), None
-            self.judged = self._judge(self.origin)
+            self.data = None
+            self.judged, self.mismatch = self._judge(self.origin), str(error)
         if state.sieves and self.data_file and (thresholds := self.thresholds):
             self._shuffle(self.data_file, RuleOrigin(self.origin.n, baskets.shuffled, thresholds))
         if self.judged and (state.lists_findings or len(self.judged.rules) <= _QUICK_TO_SORT):

@@ -48,8 +48,8 @@ def python_lines(results: RuleResults, judged: JudgedRules) -> str:
 def _list_arguments(results: RuleResults) -> str:
     assert results.origin and results.listed
     sheet, encoding, *headings = results.origin.list_choices
-    given = {"n": results.origin.n, "sheet": sheet is not None and results.listed.sheet}
-    given |= {"encoding": encoding, "columns": dict(headings)}
+    sheet = sheet is not None and results.listed.sheet
+    given = {"n": results.origin.n, "sheet": sheet, "encoding": encoding, "columns": dict(headings)}
     return ", ".join([repr(results.file.name), *(f"{k}={x!r}" for k, x in given.items() if x)])
 
 

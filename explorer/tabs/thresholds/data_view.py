@@ -38,12 +38,12 @@ class DataView:
         return self._results if self.reading and self.reading.settled else None
 
     def content(self) -> dict[str, object]:
-        content = {"has_file": True, "file_reading": self.reading, "views": VIEWS}
-        content["problem"] = self.problem
+        content = {"has_file": True, "file_reading": self.reading, "problem": self.problem}
         if not (results := self.shown):
             return content | {"data": None, "counts": None, "snippets": None}
         data, plan, counts = results.data, results.plan, results.counts
         return content | {
+            "views": VIEWS,
             "data": data,
             "counts": counts,
             "top_item": (data.items[data.counts.argmax()], int(data.counts.max())),
