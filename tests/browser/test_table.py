@@ -167,7 +167,7 @@ def test_names_filling_and_the_way_to_the_curve(user):
     page.click("#filling-from-rule summary")
     user.click("Fill the table")
     expect(page.locator("#field-c")).to_have_value("40/3")
-    user.click("Show its curve", "link")
+    user.click("Show this table on its curve", "link")
     user.sees("has lift 0.8")
     user.sees("marked point")
     user.click("Table", "link")

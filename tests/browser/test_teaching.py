@@ -16,7 +16,7 @@ def test_the_plot_stays_in_view_while_a_finger_moves_a_slider(phone, tab):
     before = slider.get_attribute("aria-valuetext")
     phone.plot(f"{tab}-plot")
     slider.evaluate("slider => slider.scrollIntoView({ block: 'end' })")
-    slider.tap(position={"x": 300, "y": 15})
+    slider.tap(position={"x": 0.85 * slider.bounding_box()["width"], "y": 15})
     expect(slider).not_to_have_attribute("aria-valuetext", before)
     expect(page.locator(f"#{tab}-plot")).to_be_in_viewport(ratio=0.99)
 
@@ -106,7 +106,7 @@ def test_six_pins_leave_room_for_the_sliders(phone):
 def test_large_text_keeps_the_tab_names(phone):
     page = phone.open("curve")
     page.add_style_tag(content=":root { font-size: 200% }")
-    for link in page.locator("header :is(a, button)").all():
+    for link in page.locator("header :is(a, button):visible").all():
         box = link.bounding_box()
         assert box["x"] >= 0 and box["x"] + box["width"] <= 375
 
