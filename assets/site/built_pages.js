@@ -95,7 +95,9 @@ export async function pageWithNumbers(tab, params, earlier) {
     [...askedIn(built).keys()].filter((name) => !controls.has(name)).length;
   const base = fitting.reduce((best, built) => (sizeOf(built) > sizeOf(best) ? built : best));
   const page = await load(base);
-  if (!localControls(page).size) return undefined; // an exercise, whose counts Python chooses
+  // In an exercise, only Python knows a student's counts and which values must stay hidden.
+  const mayBeExercise = !askedIn(base).has("lesson") || !localControls(page).size;
+  if (tab === "table" && params.has("lesson") && mayBeExercise) return undefined;
   const [values, defaults] = [base, bare].map(({ query }) => new URLSearchParams(query));
   const [wrong, leftForPython] = /** @type {string[][]} */ ([[], []]);
   for (const name of differences(base, params)) {

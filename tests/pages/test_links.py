@@ -39,7 +39,7 @@ def test_released_links_open_whole(show, link):
 @pytest.mark.slow
 def test_presets_and_lessons_open_without_a_message(show):
     lessons = all_lessons(None)
-    assert len(lessons) == 4 and all(4 <= len(lesson.steps) <= 8 for lesson in lessons)
+    assert len(lessons) == 5 and all(4 <= len(lesson.steps) <= 8 for lesson in lessons)
     links = [lesson.link(i + 1) for lesson in lessons for i in range(len(lesson.steps))]
     for link in [*links, *(preset.link for preset in PRESETS.values())]:
         assert 'role="alert"' not in show(link, markup=True), link
