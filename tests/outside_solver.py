@@ -1,18 +1,32 @@
 """Run an SMT-LIB script through cvc5, a solver that shares no code with ours."""
 
-import cvc5
+import signal
+import subprocess
+import sys
+
+EXPECTED = {"proved": "unsat", "refuted": "sat"}
 
 
-def cvc5_answer(script, milliseconds=5000):
-    """ "sat", "unsat" or "unknown"."""
+def cvc5_answer(script, seconds):
+    """sat, unsat or unknown. cvc5 can overrun its own time limit, so it gets a process."""
+    command = [sys.executable, __file__, str(seconds)]
+    done = subprocess.run(command, input=script, capture_output=True, encoding="utf-8")
+    assert not done.stderr, done.stderr
+    return (done.stdout.split() or ["unknown"])[0]
+
+
+if __name__ == "__main__":
+    import cvc5
+
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
-    solver.setOption("tlimit-per", str(milliseconds))
     solver.setOption("strict-parsing", "true")
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, float(sys.argv[1]))  # ends it, by processor time
+    else:
+        solver.setOption("tlimit-per", str(int(1000 * float(sys.argv[1]))))
     parser = cvc5.InputParser(solver, symbols)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "script")
-    printed = []
+    text = sys.stdin.buffer.read().decode()
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "script")
     while not (command := parser.nextCommand()).isNull():
-        printed += command.invoke(solver, symbols).split()[:1]
-    (answer,) = printed
-    return answer
+        print(command.invoke(solver, symbols), end="")

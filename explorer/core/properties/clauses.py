@@ -9,6 +9,7 @@ so the searches, the prover and the scripts all read the same clause.
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -31,6 +32,14 @@ CELL_OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "neg": operator.neg,
 }
+
+
+class Domain(IntEnum):
+    """What a proof assumed of the cells. Each domain includes all counts, and all later domains."""
+
+    REAL = 0
+    NONE_OR_AT_LEAST_1 = 1
+    WHOLE = 2
 
 
 class Comparison(NamedTuple):

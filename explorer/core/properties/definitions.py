@@ -3,6 +3,7 @@
 Both are texts in one grammar, and one mechanism decides them.
 """
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -234,15 +235,12 @@ def claim(text: str, /, where: str | None = None) -> Property:
     for argument, value in ("text", text), ("where", "" if where is None else where):
         if not isinstance(value, str):
             raise InputError(f"{argument} must be a string; got {value!r:.60}.")
-    found = _typed(text)
     if where and where.strip():
-        if ";" in where or any(own.alternatives for own in found.parsed.statements):
+        if ";" in where or "where" in text:
             raise InputError("Give one condition: either in the text after “where”, or in where=.")
-        statements = (
-            " and ".join(own.text for chain in statement.chains for own in chain)
-            for statement in found.parsed.statements
-        )
-        found = _typed("; ".join(f"{own} where {where}" for own in statements))
+        statements = re.split(r";(?![^(]*\))", text.strip("; "))  # but not inside min(a; b)
+        text = "; ".join(f"{own} where {where}" for own in statements)
+    found = _typed(text)
     for warning in found.parsed.warnings:
         warnings.warn(warning, stacklevel=2)
     return found

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from explorer.core.formulas.exact import is_degenerate
 from explorer.core.formulas.parser import Node
 from explorer.core.measures.normalization import MeasureForm
-from explorer.core.properties.clauses import RELATIONS, Cells, Clause, Comparison
+from explorer.core.properties.clauses import RELATIONS, Cells, Clause, Comparison, Domain
 from explorer.core.properties.definitions import Property
 from explorer.core.properties.search import smaller_counterexample
 from explorer.core.prover.polynomials import (
@@ -43,7 +43,7 @@ class Attempt(NamedTuple):
 
     counterexample: tuple[Table, ...] = ()
     obstacle: str = ""  # finishes the sentence "There is no proof, because …"
-    needs_whole_counts: bool = False  # whether fractional counts would break what was proved
+    domain: Domain = Domain.WHOLE  # of the cells for which it is proved
 
 
 class Instance(NamedTuple):
@@ -85,7 +85,7 @@ class Instance(NamedTuple):
 
 
 def attempt_proof(clauses: Iterable[Clause], measure_form: MeasureForm, seconds: float) -> Attempt:
-    obstacle, needs_whole_counts = "", False
+    obstacle = ""
     try:
         workspace = Workspace(Solver(seconds))
         for clause in clauses:
@@ -100,14 +100,13 @@ def attempt_proof(clauses: Iterable[Clause], measure_form: MeasureForm, seconds:
                         seed = _confirmed(clause, measure_form, names, answer)
                     if seed:
                         return Attempt(smaller_counterexample(clause, measure_form, seed))
-                    needs_whole_counts = True
                     if answer != "impossible":
                         obstacle = (
                             "it fails for some fractional counts, though no whole ones were found"
                         )
     except Unprovable as error:
-        obstacle = obstacle or str(error)
-    return Attempt((), obstacle, needs_whole_counts)
+        return Attempt(obstacle=obstacle or str(error))
+    return Attempt((), obstacle, workspace.solver.domain)
 
 
 def holds_between(

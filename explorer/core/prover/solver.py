@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeAlias
 
 import z3
 
+from explorer.core.properties.clauses import Domain
 from explorer.core.prover.polynomials import (
     FACTOR,
     FIRST,
@@ -77,6 +78,7 @@ class Solver:
                 f"Z3 {z3.get_version_string()} is installed, and versions below {_OLDEST_TRUSTED} "
                 "can give wrong proofs"
             )
+        self.domain = Domain.REAL  # the narrowest that an "impossible" relied on
         self._seconds = seconds
         self._work_left = seconds * WORK_PER_SECOND
         self._context = z3.Context()  # Z3's shared one is not safe across threads
@@ -103,7 +105,7 @@ class Solver:
             # The order of the variables decides how long this takes, so a seed shuffles them.
             tactic = z3.Tactic("qfnra-nlsat", ctx=self._context)
             solver = z3.With(tactic, seed=seed, shuffle_vars=seed > 0).solver()
-        script = _script(conditions, whole)
+        script, domain = _script(conditions, whole)
         self.spend(2000 + len(script))
         allowed = int(min(work, self._work_left, 2**31)) + 1
         # Left to itself, Z3 catches Ctrl+C and merely answers "unknown".
@@ -113,6 +115,8 @@ class Solver:
         self._work_left -= allowed if outcome == z3.unknown else used
         if outcome == z3.unknown:
             return "unknown"
+        if outcome == z3.unsat:
+            self.domain = max(self.domain, domain)
         self._answers[key] = "impossible" if outcome == z3.unsat else _solution(solver.model())
         return self._answers[key]
 
@@ -140,14 +144,16 @@ def _checked(solver: Any, processor_seconds: float) -> tuple[Any, int]:
         timeout *= 1.2 * processor_seconds / max(spent, processor_seconds / 4)
 
 
-def _script(conditions: Collection[Condition], whole: bool) -> str:
+def _script(conditions: Collection[Condition], whole: bool) -> tuple[str, Domain]:
     """The conditions in SMT-LIB, with the bounds that hold for cells that are not empty."""
+    domain = Domain.WHOLE if whole else Domain.REAL
     used = {name for term, _ in conditions for name in term.variables}
     bounds = {name: "(>= {} 1)" if name == FACTOR else "(> {} 0)" for name in sorted(used)}
     for table in FIRST, SECOND:
         cells = [name for name in table if name in used]
         if whole or any(table in term.changes_with_scale for term, _ in conditions):
             bounds |= dict.fromkeys(cells, "(>= {} 1)")
+            domain = max(domain, Domain.NONE_OR_AT_LEAST_1)
         else:
             # Scaling this table changes no sign, so one of its cells may as well be 1.
             bounds |= dict.fromkeys(cells[:1], "(= {} 1)")
@@ -156,7 +162,7 @@ def _script(conditions: Collection[Condition], whole: bool) -> str:
         sort = "Int" if whole and name in (*FIRST, *SECOND, FACTOR) else "Real"
         lines.append(f"(declare-const {name} {sort}) (assert {bound.format(name)})")
     lines += [f"(assert ({_RELATIONS[sign]} {term.text} 0))" for term, sign in conditions]
-    return "\n".join(lines)
+    return "\n".join(lines), domain
 
 
 def _solution(model: Any) -> Solution:

@@ -18,7 +18,7 @@ from explorer.core.formulas.definition import Measure
 from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import MeasureForm, find_measure_form
 from explorer.core.measures.ranking import SEARCH_N, ranks, small_tables
-from explorer.core.properties.clauses import Clause
+from explorer.core.properties.clauses import Clause, Domain
 from explorer.core.properties.definitions import BUILT_IN, PROPERTIES, Property, find_property
 from explorer.core.properties.grammar import parse_claim
 from explorer.core.properties.search import (
@@ -72,13 +72,12 @@ class Verdict:
     reason: str = ""
     max_n: int = SEARCH_N
     subject: tuple[Property, MeasureForm] | None = field(default=None, repr=False, compare=False)
-    needs_whole_counts: bool = field(default=False, repr=False, compare=False)
+    # For a script. Real cells are easier for a solver, but they suit only a proof that used them.
+    domain: Domain = field(default=Domain.WHOLE, repr=False, compare=False)
 
     @lazy
     def smtlib(self) -> str | None:
-        # Real cells are easier for a solver, but unless they gave the verdict they could mislead.
-        whole = self.needs_whole_counts or self.status in ("searched", "undefined")
-        return smtlib_script(*self.subject, whole, self.counterexample) if self.subject else None
+        return self.subject and smtlib_script(*self.subject, self.domain, self.counterexample)
 
     @lazy
     def proof(self) -> tuple[ProofLine, ...]:
@@ -173,9 +172,9 @@ def derive_verdict(
     if verdict.status != "searched":
         return verdict
     clauses = claimed.clauses
-    counterexample, obstacle, whole = (), _NO_SOLVER, False
+    counterexample, obstacle, domain = (), _NO_SOLVER, Domain.WHOLE
     if prover := load_prover():
-        counterexample, obstacle, whole = prover.attempt_proof(clauses, measure_form, seconds)
+        counterexample, obstacle, domain = prover.attempt_proof(clauses, measure_form, seconds)
     if counterexample := counterexample or (obstacle and search_large(clauses, measure_form)):
         return _refuted(claimed, measure_form, counterexample, SEARCH_N)
     for clause in clauses:
@@ -184,7 +183,7 @@ def derive_verdict(
             return replace(verdict, status="undefined", reason=reason)
     if not obstacle:
         reason = _proved_for(claimed, measure_form)
-        return replace(verdict, status="proved", reason=reason, needs_whole_counts=whole)
+        return replace(verdict, status="proved", reason=reason, domain=domain)
     return replace(
         verdict,
         reason=f"No counterexample was found among all {_tables(claimed)} up to n = {SEARCH_N}, or "
@@ -245,7 +244,8 @@ def _tables(claimed: Property) -> str:
 def _refuted(
     claimed: Property, measure_form: MeasureForm, counterexample: tuple[Table, ...], max_n: int
 ) -> Verdict:
-    return Verdict("refuted", counterexample, claimed.breach, max_n, (claimed, measure_form))
+    subject = claimed, measure_form
+    return Verdict("refuted", counterexample, claimed.breach, max_n, subject, Domain.REAL)
 
 
 def _proved_for(claimed: Property, measure_form: MeasureForm) -> str:
@@ -267,10 +267,11 @@ def stored_verdict(named: str | Property, measure_form: MeasureForm) -> Verdict 
 
 
 def from_store(entry: list[Any], claimed: Property, measure_form: MeasureForm) -> Verdict:
-    status, detail = entry
+    status, detail, *domain = entry
     if status == "refuted":
         return _refuted(claimed, measure_form, tuple(map(table_of, detail)), SEARCH_N)
-    return Verdict(status, reason=_store()["reasons"][detail], subject=(claimed, measure_form))
+    reason = _store()["reasons"][detail]
+    return Verdict(status, (), reason, SEARCH_N, (claimed, measure_form), *map(Domain, domain))
 
 
 def store_key(measure_form: MeasureForm) -> str:

@@ -1,97 +1,85 @@
 """Write a claim about a measure as an SMT-LIB script that asks for a counterexample.
 
-The script is a translation of the formula and the claim, and uses nothing of the prover. SMT-LIB
-leaves x/0 open, so a value is a pair top/bottom with bottom ≥ 0, where x/0 is ±infinity and 0/0 is
-undefined.
+The script translates the formula and the claim, and uses nothing of the prover.
 """
 
 import textwrap
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cache
 
 from explorer.core.formulas.definition import Measure
 from explorer.core.formulas.parser import Node
 from explorer.core.formulas.tokens import SPELLED_OUT, VARIABLES
 from explorer.core.measures.normalization import NORMALIZATIONS, RAW, MeasureForm
-from explorer.core.properties.clauses import Cells, Clause, Comparison
+from explorer.core.properties.clauses import Cells, Clause, Comparison, Domain
 from explorer.core.properties.definitions import Property
 from explorer.core.tables.table import Table, cells_of
 from explorer.core.verdicts.smtlib_terms import (
-    ONE,
     ZERO,
+    Case,
+    Guard,
     Inexpressible,
     Scope,
     Term,
     Value,
-    all_of,
     cell_terms,
+    compared,
+    joined,
     number,
-    relation,
+    where,
 )
 
 _ASCII = str.maketrans(
     {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "¬": "~", "′": "'"} | SPELLED_OUT
 )
 _READING = (
-    "It asks for a counterexample: unsat proves the claim for all tables, of any size. "
+    "The script asks for tables that break the claim, so unsat proves it for tables of any size. "
     "a counts the cases with premise and conclusion, b with the conclusion only, c with the "
-    "premise only and d with neither; k = ad - bc. A value is written as top/bottom with "
-    "bottom >= 0: x/0 is infinite, and tables that give 0/0 are left out."
+    "premise only and d with neither; k = ad - bc, and a2 is the claim's a'. In each of its cases, "
+    "a measure is top/bottom with bottom > 0, or infinite as x/0 is. Tables on which it has no "
+    "value are left out."
 )
-_OVER_REALS = (
-    "Cells are real numbers here, which include all counts. So sat may show fractional cells."
-)
-
-
-class _Function(NamedTuple):
-    """A measure that the script has defined."""
-
-    name: str
-    scope: Scope
-    value: Value
 
 
 def smtlib_script(
-    claimed: Property, measure_form: MeasureForm, whole: bool, counterexample: Sequence[Table]
+    claimed: Property, measure_form: MeasureForm, domain: Domain, counterexample: Sequence[Table]
 ) -> str | None:
-    """With ``whole``, the cells are integers. None if SMT-LIB cannot express a formula."""
-    script = _Script(claimed, measure_form)
+    """None if SMT-LIB cannot express a formula."""
+    script = _Script(claimed, measure_form, domain)
     try:
         breaches = [script.breach(own, place) for place, own in enumerate(claimed.clauses, 1)]
     except Inexpressible:
         return None
-    tables = " and ".join(str(cells_of(table)) for table in counterexample)
-    letters = dict.fromkeys(_name(own) for clause in claimed.clauses for own in clause.letters)
-    declaration = "(declare-const {0} Real)"
-    if whole:
-        declaration = "(declare-const {0}.count Int) (define-fun {0} () Real (to_real {0}.count))"
+    letters = [*dict.fromkeys(_name(own) for clause in claimed.clauses for own in clause.letters)]
+    unknowns = [_comment("The unknown cells are real numbers, which include all counts.")]
+    unknowns += map("(declare-const {} Real)".format, letters)
+    if domain == Domain.WHOLE:
+        declared = "(declare-const {0}.count Int) (define-fun {0} () Real (to_real {0}.count))"
+        unknowns = [_comment("The unknown cells are counts."), *map(declared.format, letters)]
+    if counterexample:
+        counts = (count for table in counterexample for count in cells_of(table))
+        pairs = zip((own for own in letters if own != "t"), counts, strict=False)
+        unknowns += [
+            _comment("A counterexample, so expect sat. Delete the next line to search for one."),
+            f"(assert {joined('and', (f'(= {own} {count}.0)' for own, count in pairs))})",
+        ]
+    empty = "row or column" if claimed.empty_cells else "cell"
     lines = [
         _comment(f"Measure: {measure_form.name}. Property: {claimed.name}."),
-        _comment(f"Claim: {claimed.text}"),
-        _comment(f"It speaks of tables without an empty {_empty_part(claimed)}."),
-        _comment(_READING if whole else f"{_READING} {_OVER_REALS}"),
-        *(
-            [_comment(f"A counterexample in whole counts (a, b, c, d): {tables}.")]
-            if tables
-            else []
-        ),
-        f"(set-logic {'QF_NIRA' if whole else 'QF_NRA'})",
+        _comment(f"Claim, for tables without an empty {empty}: {claimed.text}"),
+        _comment(_READING),
+        f"(set-logic {'QF_NIRA' if domain == Domain.WHOLE else 'QF_NRA'})",
         *script.definitions,
         "",
-        _comment("The unknown tables. a2 to d2, if any, are the claim's a' to d'."),
-        *map(declaration.format, letters),
+        *unknowns,
         *script.statements,
         "",
-        f"(assert {breaches[0]})" if len(breaches) == 1 else f"(assert (or {' '.join(breaches)}))",
+        f"(assert {joined('or', breaches)})",
         "(check-sat)",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _empty_part(claimed: Property) -> str:
-    return "row or column" if claimed.empty_cells else "cell"
 
 
 def _name(letter: str) -> str:
@@ -105,93 +93,94 @@ def _comment(text: str) -> str:
 
 
 class _Script:
-    def __init__(self, claimed: Property, measure_form: MeasureForm) -> None:
+    def __init__(self, claimed: Property, measure_form: MeasureForm, domain: Domain) -> None:
         self.definitions: list[str] = []
         self.statements: list[str] = []
         self._measure_form = measure_form
+        self._domain = domain
         self._names = {claimed.second_measure: "g", measure_form: "f"}
-        self._functions: dict[MeasureForm, _Function] = {}
+        self._defined: dict[MeasureForm, tuple[Scope, Value]] = {}
 
     def breach(self, clause: Clause, place: int) -> str:
         """Define that the unknown tables break this clause, and return that definition's name."""
         scope = Scope(f"breach{place}")
         seed = tuple(Term(_name(letter)) for letter in clause.letters)
-        calls: dict[tuple[MeasureForm, Cells], Value] = {}
+        value_on = cache(lambda of, cells: self._value_on(scope, of, cells))
 
-        def value_on(of: MeasureForm, cells: Cells) -> Value:
-            if (of, cells) not in calls:
-                calls[of, cells] = self._call(scope, of, cells)
-            return calls[of, cells]
+        def holds(comparison: Comparison) -> str:
+            left, right = clause.sides(comparison, self._measure_form, seed, value_on, scope.apply)
+            return compared(left, comparison.relation, right)
 
-        def holds(comparison: Comparison, wanted: bool) -> str:
-            sides = clause.sides(comparison, self._measure_form, seed, value_on, scope.apply)
-            test = relation(comparison.relation, *sides)
-            defined = (side.is_defined for side in sides)
-            return all_of(*defined, test if wanted else f"(not {test})")
-
-        parts = [
-            f"(>= {own} 1.0)" if own.text == "t" else _is_count(own, least)
-            for own, least in zip(seed, clause.least_counts, strict=True)
-        ]
+        tests = ["(>= t 1.0)"] if "t" in clause.letters else []
+        if self._domain == Domain.NONE_OR_AT_LEAST_1:
+            counts = zip(seed, clause.least_counts, strict=True)
+            tests += [f"(or (= {own} {least}.0) (>= {own} {least + 1}.0))" for own, least in counts]
         for a, b, c, d in clause.tables(seed):
-            cells = (f"({'>=' if clause.empty_cells else '>'} {own} 0.0)" for own in (a, b, c, d))
-            parts += [all_of(*cells), _has_margins(a, b, c, d)]
-        parts += [holds(condition, True) for condition in clause.conditions]
-        parts.append(holds(clause.statement, False))
-        body = "\n  ".join([*parts[:-1], *scope.constraints, parts[-1]])
+            cells = (str(Guard(x.text, "≥" if clause.empty_cells else ">")) for x in (a, b, c, d))
+            margins = (str(Guard(x.text, ">")) for x in (a + b, a + c, b + d, c + d))
+            tests += [joined("and", cells), joined("and", margins)]
+        comparisons = [holds(own) for own in clause.opposite.comparisons]
+        body = "\n  ".join(["(and", *tests, *scope.constraints, *comparisons]) + ")"
+        scope.define("", "Bool", body)
         self.statements += [
             "",
             _comment(f"The tables break: {clause.statement.text}{clause.where}"),
-            *(f"(declare-const {root} Real)" for root in scope.roots),
-            *scope.definitions((), {scope.name: ("Bool", f"(and\n  {body})")}),
+            *map("(declare-const {} Real)".format, scope.roots),
+            *scope.definitions(),
         ]
         return scope.name
 
-    def _call(self, scope: Scope, measure_form: MeasureForm, cells: Cells) -> Value:
+    def _value_on(self, scope: Scope, measure_form: MeasureForm, cells: Cells) -> Value:
         if measure_form not in self._names and not measure_form.measure.tree.operands:
             return _value(scope, measure_form.measure.tree, cells)
-        name, own, value = self._function(measure_form)
+        if measure_form not in self._defined:
+            self._defined[measure_form] = self._define(measure_form)
+        own, value = self._defined[measure_form]
         arguments = " ".join([*map(str, cells), *(scope.new_root() for _ in own.roots)])
         if own.roots:
-            scope.constraints.append(f"({name}.roots {arguments})")
-        top, bottom = (
-            term if term == ONE else term.elsewhere(f"({name}.{part} {arguments})")
-            for part, term in zip(Value._fields, value, strict=True)
-        )
-        return Value(top, bottom)
+            scope.constraints.append(f"({own.name}.roots {arguments})")
 
-    def _function(self, measure_form: MeasureForm) -> _Function:
-        if measure_form in self._functions:
-            return self._functions[measure_form]
-        name = self._names.get(measure_form) or f"m{len(self._functions) + 1}"
-        scope, measure = Scope(name), measure_form.measure
+        def called(term: Term) -> Term:
+            return term if term.constant is not None else term.elsewhere(f"({term} {arguments})")
+
+        return [
+            Case(called(top), called(bottom), tuple(Guard(f"({x} {arguments})") for x in guards))
+            for top, bottom, guards in value
+        ]
+
+    def _define(self, measure_form: MeasureForm) -> tuple[Scope, Value]:
+        """Define a measure. In the value that is returned, names stand for the definitions."""
+        name = self._names.get(measure_form) or f"m{len(self._defined) + 1}"
+        scope, measure = Scope(name, "abcd"), measure_form.measure
         value = _value(scope, measure.tree, cell_terms())
         described = [f"{name} = {measure.definition}"]
         described += [f"@{key} = {own.definition}" for key, own in _used(measure).items()]
         if measure_form.form != RAW:
             value = _normalized(scope, measure_form, value)
-            described.append(f"{name} is then divided by its size on an extreme table")
-        bodies = {f"{name}.top": ("Real", value.top.text)}
-        if value.bottom != ONE:
-            bodies[f"{name}.bottom"] = "Real", value.bottom.text
+            described.append(f"{name} is then divided by its size on an extreme table.")
         if scope.roots:
-            bodies[f"{name}.roots"] = "Bool", all_of(*scope.constraints)
-        parameters = (*"abcd", *scope.roots)
-        self.definitions += ["", *map(_comment, described), *scope.definitions(parameters, bodies)]
-        return self._functions.setdefault(measure_form, _Function(name, scope, value))
+            scope.define(".roots", "Bool", joined("and", scope.constraints))
+
+        def defined(part: str, term: Term) -> Term:
+            is_number = term.constant is not None
+            return term if is_number else term.elsewhere(scope.define(part, "Real", term.text))
+
+        named = []
+        for place, case in enumerate(value, 1):
+            part = f".case{place}" if case.guards else ""
+            guards = (Guard(scope.define(part, "Bool", case.applies)),) if case.guards else ()
+            top, bottom = defined(f"{part}.top", case.top), defined(f"{part}.bottom", case.bottom)
+            named.append(Case(top, bottom, guards))
+            if case.bottom.constant is not None and case.top.constant is not None:
+                constant = case.infinity or case.top.constant / case.bottom.constant
+                described.append(f"{name}{part} has the value {constant}.")
+        self.definitions += ["", *map(_comment, described), *scope.definitions()]
+        return scope, named
 
 
 def _used(measure: Measure) -> dict[str, Measure]:
     inner = (pair for _, own in measure.uses for pair in _used(own).items())
     return dict([*measure.uses, *inner])
-
-
-def _is_count(cell: Term, least: int) -> str:
-    return f"(or (= {cell} {number(least)}) (>= {cell} {number(least + 1)}))"
-
-
-def _has_margins(a: Term, b: Term, c: Term, d: Term) -> str:
-    return all_of(*(own.is_not_zero for own in (a + b, a + c, b + d, c + d)))
 
 
 def _value(scope: Scope, tree: Node, cells: Cells) -> Value:
@@ -201,14 +190,15 @@ def _value(scope: Scope, tree: Node, cells: Cells) -> Value:
     def value(node: Node) -> Value:
         match node.symbol, node.operands:
             case leaf, ():
-                return Value(letters[leaf] if leaf in letters else number(Fraction(leaf)), ONE)
+                return [Case(letters[leaf] if leaf in letters else number(Fraction(leaf)))]
             case "by_sign", (up, down):
-                chosen = scope.choose(f"(< {letters['k']} 0.0)", value(down), value(up))
-                return scope.only_if(_has_margins(a, b, c, d), chosen)
-            case "if_zero", (test, then, otherwise):
-                top, bottom = value(test)
-                is_zero = all_of(f"(= {top} 0.0)", bottom.is_not_zero)
-                return scope.choose(is_zero, value(then), value(otherwise))
+                cases = where(letters["k"], "≥", value(up)) + where(letters["k"], "<", value(down))
+                for margin in a + b, a + c, b + d, c + d:
+                    cases = where(margin, "≠", cases)
+                return cases
+            case "if_zero", (Node(cell, ()), then, otherwise):
+                zero = where(letters[cell], "=", value(then))
+                return zero + where(letters[cell], "≠", value(otherwise))
         return scope.apply(node.symbol, [value(operand) for operand in node.operands])
 
     return value(tree)
@@ -217,14 +207,9 @@ def _value(scope: Scope, tree: Node, cells: Cells) -> Value:
 def _normalized(scope: Scope, measure_form: MeasureForm, raw: Value) -> Value:
     normalization = NORMALIZATIONS[measure_form.form]
     a, b, c, d = cells = cell_terms()
-    k = a * d - b * c
-
-    def divided(extreme: Cells) -> Value:
-        size = scope.apply("abs", [_value(scope, measure_form.measure.tree, extreme)])
-        is_usable = all_of(size.top.is_not_zero, size.bottom.is_not_zero)
-        return scope.only_if(is_usable, scope.apply("/", [raw, size]))
-
-    above, below = divided(normalization.maximum(*cells)), divided(normalization.minimum(*cells))
-    return scope.choose(
-        f"(= {k} 0.0)", Value(ZERO, ONE), scope.choose(f"(> {k} 0.0)", above, below)
-    )
+    value = where(a * d - b * c, "=", [Case(ZERO)])
+    for relation, extreme in (">", normalization.maximum), ("<", normalization.minimum):
+        sizes = scope.apply("abs", [_value(scope, measure_form.measure.tree, extreme(*cells))])
+        usable = [x for size in sizes if not size.infinity for x in where(size.top, ">", [size])]
+        value += where(a * d - b * c, relation, scope.apply("/", [raw, usable]))
+    return value

@@ -1,13 +1,24 @@
-"""The arithmetic of formulas/exact.py in SMT-LIB terms, with ±infinity and undefined values."""
+"""The arithmetic of formulas/exact.py in SMT-LIB terms.
 
-from dataclasses import dataclass
+A value is a list of cases, as a piecewise formula is. In each it is top/bottom with bottom > 0, or
+±infinity, and where no case applies it is undefined. Solvers do much better with such cases than
+with division or with ite inside a term.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from itertools import combinations, product
+from typing import NamedTuple, TypeAlias
+
+from explorer.core.formulas import exact
+from explorer.core.properties.clauses import RELATIONS
 
 _MAX_EXPONENT = 64
+_MAX_CASES = 12  # more are merged, since their number could double with each operation
 _LONG = 90  # characters, past which a term gets a name of its own
-_ARGUMENTS = "§"  # stands for a scope's parameters until they are all known
 # The sets of cells that can be empty in a table without an empty row or column.
 _EMPTY_CELLS = frozenset({"", "a", "b", "c", "d", "ad", "bc"})
 _OPERATORS = {"=": "=", "≠": "distinct", "<": "<", "≤": "<=", ">": ">", "≥": ">="}
@@ -29,7 +40,8 @@ class Term:
         return self.text
 
     def __add__(self, other: "Term | int") -> "Term":
-        other = other if isinstance(other, Term) else number(other)
+        if isinstance(other, int):
+            return self + number(other)
         if self.constant is not None and other.constant is not None:
             return number(self.constant + other.constant)
         if ZERO in (self, other):
@@ -53,23 +65,15 @@ class Term:
         return Term(f"(- {self})") if self.constant is None else number(-self.constant)
 
     def __sub__(self, other: "Term") -> "Term":
-        is_plain = self.constant is None or other.constant is None
-        return Term(f"(- {self} {other})") if is_plain and other != ZERO else self + -other
+        is_plain = ZERO not in (self, other) and None in (self.constant, other.constant)
+        return Term(f"(- {self} {other})") if is_plain else self + -other
 
-    def __abs__(self) -> "Term":
+    @property
+    def signs(self) -> set[int]:
+        """The signs that it may have."""
         if self.constant is not None:
-            return number(abs(self.constant))
-        if self.zero_on is not None:
-            return self
-        return Term(ite(f"(< {self} 0.0)", -self, self).text, _EMPTY_CELLS)
-
-    @property
-    def is_positive(self) -> bool:
-        return self.zero_on == frozenset()
-
-    @property
-    def is_not_zero(self) -> str:
-        return "true" if self.is_positive or self.constant else f"(distinct {self} 0.0)"
+            return {(self.constant > 0) - (self.constant < 0)}
+        return {-1, 0, 1} if self.zero_on is None else {0, 1} if self.zero_on else {1}
 
     def elsewhere(self, text: str) -> "Term":
         """The same term on another table, whose empty cells need not be those of this one."""
@@ -98,142 +102,210 @@ def cell_terms() -> tuple[Term, ...]:
     return tuple(Term(x, frozenset(own for own in _EMPTY_CELLS if x in own)) for x in "abcd")
 
 
-def all_of(*tests: str) -> str:
-    kept = [test for test in dict.fromkeys(tests) if test != "true"] or ["true"]
-    return kept[0] if len(kept) == 1 else f"(and {' '.join(kept)})"
+def joined(operator: str, tests: Iterable[str]) -> str:
+    """The tests joined by "and" or "or"."""
+    neutral = "true" if operator == "and" else "false"
+    kept = [test for test in dict.fromkeys(tests) if test != neutral] or [neutral]
+    return kept[0] if len(kept) == 1 else f"({operator} {' '.join(kept)})"
 
 
-def ite(test: str, then: Term, otherwise: Term) -> Term:
-    if test == "true" or then == otherwise:
-        return then
-    if then.zero_on is None or otherwise.zero_on is None:
-        return Term(f"(ite {test} {then} {otherwise})")
-    return Term(f"(ite {test} {then} {otherwise})", then.zero_on | otherwise.zero_on)
+class Guard(NamedTuple):
+    """Says that a term has this relation to 0. Without a relation, the text is a test itself."""
+
+    text: str
+    relation: str = ""
+
+    def __str__(self) -> str:
+        return f"({_OPERATORS[self.relation]} {self.text} 0.0)" if self.relation else self.text
 
 
-def _sign(x: Term) -> Term:
-    return ite(f"(> {x} 0.0)", ONE, ite(f"(< {x} 0.0)", -ONE, ZERO))
-
-
-class Value(NamedTuple):
-    top: Term
-    bottom: Term  # never negative
+class Case(NamedTuple):
+    top: Term  # ±1 for ±infinity
+    bottom: Term = ONE  # above 0, or ZERO for ±infinity
+    guards: tuple[Guard, ...] = ()
 
     @property
-    def is_defined(self) -> str:
-        tests = self.bottom.is_not_zero, self.top.is_not_zero
-        return "true" if "true" in tests else f"(or {' '.join(tests)})"
+    def infinity(self) -> float:
+        """±inf if that is the value, else 0."""
+        return float(self.top.constant or 0) * math.inf if self.bottom == ZERO else 0
+
+    @property
+    def applies(self) -> str:
+        return joined("and", map(str, self.guards))
 
 
-def _both_infinite(x: Value, y: Value) -> str | None:
-    """The test that neither is finite, or None if one of them evidently is."""
-    is_possible = not (x.bottom.is_positive or y.bottom.is_positive)
-    return f"(= {x.bottom} {y.bottom} 0.0)" if is_possible else None
+Value: TypeAlias = list[Case]
 
 
-def relation(symbol: str, x: Value, y: Value) -> str:
-    """The comparison of two values that are both defined."""
-    operator = _OPERATORS[symbol]
-    crosswise = f"({operator} {x.top * y.bottom} {y.top * x.bottom})"
-    if test := _both_infinite(x, y):
-        return f"(ite {test} ({operator} {_sign(x.top)} {_sign(y.top)}) {crosswise})"
-    return crosswise
+def where(term: Term, relation: str, value: Value) -> Value:
+    """The value only where the term has this relation to 0."""
+    if term.signs <= set(RELATIONS[relation]):
+        return value
+    is_possible = term.signs & set(RELATIONS[relation])
+    return _guarded([Guard(term.text, relation)], value) if is_possible else []
+
+
+def _guarded(guards: Iterable[Guard], value: Value) -> Value:
+    def is_possible(case: Case) -> bool:
+        return not any(
+            x.text == y.text and set(RELATIONS[x.relation]).isdisjoint(RELATIONS[y.relation])
+            for x, y in combinations([guard for guard in case.guards if guard.relation], 2)
+        )
+
+    cases = (own._replace(guards=tuple(dict.fromkeys([*guards, *own.guards]))) for own in value)
+    return list(filter(is_possible, cases))
+
+
+def _constant(value: exact.Exact) -> Value:
+    if exact.is_finite(value):
+        return [Case(number(value))]
+    return [] if exact.is_undefined(value) else [Case(ONE if value > 0 else -ONE, ZERO)]
+
+
+def _difference(x: Case, y: Case) -> Term:
+    """A term with the sign of x − y."""
+    if x.infinity or y.infinity:
+        return number(exact.compare(x.infinity, y.infinity) or 0)
+    return x.top * y.bottom - y.top * x.bottom
+
+
+def compared(first: Value, relation: str, second: Value) -> str:
+    """The test that both have a value, and that these are so related."""
+    return joined(
+        "or",
+        (
+            case.applies
+            for x, y in product(first, second)
+            for case in _guarded(x.guards, where(_difference(x, y), relation, [y]))
+        ),
+    )
 
 
 class Scope:
     """The terms of one measure or one clause, with the roots and named steps that they need."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, cells: str = "") -> None:
         self.name = name
         self.roots: list[str] = []
         self.constraints: list[str] = []  # these give the roots their values
-        self._steps: dict[str, str] = {}  # from a term's text to its name
+        self._cells = cells  # a measure's parameters; a clause speaks of the script's constants
+        self._definitions: dict[str, tuple[str, str]] = {}  # from a name to its sort and body
         self._roots_of: dict[tuple[Term, int], Term] = {}
 
-    def definitions(
-        self, parameters: tuple[str, ...], bodies: dict[str, tuple[str, str]]
-    ) -> list[str]:
-        """Define the steps, and then each name in ``bodies`` by its sort and text."""
-        steps = {name: ("Real", text) for text, name in self._steps.items()}
+    def define(self, part: str, sort: str, body: str) -> str:
+        self._definitions[name := self.name + part] = sort, body
+        return name
+
+    def definitions(self) -> Iterator[str]:
+        parameters = [*self._cells, *self.roots] if self._cells else []
         declared = " ".join(f"({parameter} Real)" for parameter in parameters)
-        return [
-            f"(define-fun {name} ({declared}) {sort}\n  {text})".replace(
-                _ARGUMENTS, " ".join(parameters)
-            )
-            for name, (sort, text) in (steps | bodies).items()
-        ]
+        for name, (sort, body) in self._definitions.items():
+            called = body.replace("§", " ".join(parameters))
+            yield f"(define-fun {name} ({declared}) {sort}\n  {called})"
 
     def new_root(self) -> str:
         self.roots.append(f"{self.name}.root{len(self.roots) + 1}")
         return self.roots[-1]
 
-    def _named(self, term: Term) -> Term:
-        if len(term.text) <= _LONG or term.constant is not None:
-            return term
-        name = self._steps.setdefault(term.text, f"{self.name}.step{len(self._steps) + 1}")
-        return Term(name if self.name.startswith("breach") else f"({name} §)", term.zero_on)
-
-    def _value(self, top: Term, bottom: Term) -> Value:
-        if bottom.constant and top.constant is not None:
-            return Value(number(top.constant / bottom.constant), ONE)
-        if bottom.zero_on is None:
-            bottom = Term(bottom.text, _EMPTY_CELLS)
-        return Value(self._named(top), self._named(bottom))
-
-    def choose(self, test: str, then: Value, otherwise: Value) -> Value:
-        return self._value(*(ite(test, x, y) for x, y in zip(then, otherwise, strict=True)))
-
-    def only_if(self, test: str, value: Value) -> Value:
-        return self.choose(test, value, Value(ZERO, ZERO))
+    def _named(self, text: str, sort: str = "Real") -> str:
+        """A long term becomes a step. § stands for the parameters until all roots are known."""
+        if len(text) <= _LONG:
+            return text
+        known = (name for name, own in self._definitions.items() if own == (sort, text))
+        name = next(known, None) or self.define(f".step{len(self._definitions) + 1}", sort, text)
+        return f"({name} §)" if self._cells else name
 
     def apply(self, symbol: str, operands: list[Value]) -> Value:
-        match symbol, operands:
-            case "+" | "-", [x, y]:
+        if len(operands) > 2:
+            return reduce(lambda x, y: self.apply(symbol, [x, y]), operands)
+        value = []
+        for cases in product(*operands):
+            guards = [guard for case in cases for guard in case.guards]
+            value += _guarded(guards, self._apply(symbol, *(Case(*own[:2]) for own in cases)))
+        if len(value) > _MAX_CASES:
+            kinds = ([own for own in value if own.infinity == x] for x in (0, math.inf, -math.inf))
+            value = [reduce(self._merged, cases) for cases in kinds if cases]
+        return [
+            Case(replace(top, text=self._named(top.text)), self._bottom(bottom), guards)
+            for top, bottom, guards in value
+        ]
+
+    def _bottom(self, term: Term) -> Term:
+        return term if term.constant is not None else Term(self._named(term.text), frozenset())
+
+    def _merged(self, x: Case, y: Case) -> Case:
+        test = self._named(x.applies, "Bool")
+        top, bottom = (
+            own if own == other else Term(self._named(f"(ite {test} {own} {other})"))
+            for own, other in zip(x[:2], y[:2], strict=True)
+        )
+        return Case(top, bottom, (Guard(self._named(joined("or", [test, y.applies]), "Bool")),))
+
+    def _apply(self, symbol: str, x: Case, y: Case | None = None) -> Value:
+        """One operation on one case of each operand."""
+        if symbol == "sqrt":
+            return self._power(x, Fraction(1, 2))
+        if symbol == "^" and y and y.top.constant is not None and y.bottom.constant:
+            return self._power(x, y.top.constant / y.bottom.constant)
+        match symbol, y:
+            case "neg", _:
+                return [Case(-x.top, x.bottom)]
+            case "abs", _:
+                size = Term(x.top.text, _EMPTY_CELLS) if x.top.zero_on is None else x.top
+                negated = Case(-x.top, x.bottom)
+                kept = x if x.top.constant is not None else Case(size, x.bottom)
+                return where(x.top, "≥", [kept]) + where(x.top, "<", [negated])
+            case "sign", _:
+                return self._by_signs(symbol, x)
+            case "min" | "max", Case():
+                low, high = (x, y) if symbol == "min" else (y, x)
+                return where(_difference(x, y), "≤", [low]) + where(_difference(x, y), ">", [high])
+            case "+" | "-" | "*" | "/", Case() if x.infinity or y.infinity:
+                return self._by_signs(symbol, x, y)
+            case "+" | "-", Case():
                 first, second = x.top * y.bottom, y.top * x.bottom
                 top = first + second if symbol == "+" else first - second
-                if test := _both_infinite(x, y):  # the sum of like infinities is one of them
-                    is_like = f"({'>' if symbol == '+' else '<'} {x.top * y.top} 0.0)"
-                    top = ite(all_of(test, is_like), x.top, top)
-                return self._value(top, x.bottom * y.bottom)
-            case "*", [x, y]:
-                return self._value(x.top * y.top, x.bottom * y.bottom)
-            case "/", [x, y]:
-                top = x.top * y.bottom
-                if y.top.zero_on is None:
-                    top = ite(f"(< {y.top} 0.0)", -top, top)
-                return self._value(top, x.bottom * abs(y.top))
-            case "neg" | "abs", [x]:
-                return self._value(-x.top if symbol == "neg" else abs(x.top), x.bottom)
-            case "sign", [x]:
-                return self.only_if(x.is_defined, Value(_sign(x.top), ONE))
-            case "sqrt", [x]:
-                return self._power(x, Fraction(1, 2))
-            case "^", [x, Value(Term(constant=Fraction() as exponent), bottom)] if bottom == ONE:
-                return self._power(x, exponent)
-            case "min" | "max", _:
-                return reduce(lambda x, y: self._extreme(symbol, x, y), operands)
+                return [Case(top, x.bottom * y.bottom)]
+            case "*", Case():
+                return [Case(x.top * y.top, x.bottom * y.bottom)]
+            case "/", Case():
+                top, bottom = x.top * y.bottom, x.bottom * y.top
+                return (
+                    where(y.top, ">", [Case(top, bottom)])
+                    + where(y.top, "<", [Case(-top, -bottom)])
+                    + where(y.top, "=", self._by_signs(symbol, x, Case(ZERO)))
+                )
         raise Inexpressible
 
-    def _extreme(self, symbol: str, x: Value, y: Value) -> Value:
-        chosen = self.choose(relation("<" if symbol == "min" else ">", x, y), x, y)
-        return self.only_if(all_of(x.is_defined, y.is_defined), chosen)
+    def _by_signs(self, symbol: str, *operands: Case) -> Value:
+        """An operation whose result depends only on its operands' signs and infinities."""
+        value = []
+        for relations in product("<=>", repeat=len(operands)):
+            pairs = list(zip(operands, relations, strict=True))
+            stand_ins = (case.infinity or RELATIONS[relation][0] for case, relation in pairs)
+            result = _constant(exact.OPERATIONS[symbol](*stand_ins))
+            for case, relation in pairs:
+                result = where(case.top, relation, result)
+            value += result
+        return value
 
-    def _power(self, x: Value, exponent: Fraction) -> Value:
+    def _power(self, x: Case, exponent: Fraction) -> Value:
         if max(abs(exponent.numerator), exponent.denominator) > _MAX_EXPONENT:
             raise Inexpressible
-        if exponent.denominator > 1:
-            is_allowed = "true" if x.top.zero_on is not None else f"(>= {x.top} 0.0)"
-            top, bottom = (self._root(side, exponent.denominator) for side in x)
-            x = self.only_if(is_allowed, Value(top, bottom))
-        if exponent == 0:
-            return self.only_if(x.is_defined, Value(ONE, ONE))
-        x = self._value(*(reduce(Term.__mul__, [side] * abs(exponent.numerator)) for side in x))
-        return x if exponent > 0 else self.apply("/", [Value(ONE, ONE), x])
+        if x.infinity:
+            return _constant(exact.OPERATIONS["^"](x.infinity, exponent))
+        roots = (self._root(side, exponent.denominator) for side in x[:2])
+        top, bottom = (reduce(Term.__mul__, [own] * abs(exponent.numerator), ONE) for own in roots)
+        value = [Case(top, bottom)] if exponent >= 0 else self._apply("/", Case(bottom), Case(top))
+        return value if exponent.denominator == 1 else where(x.top, "≥", value)
 
     def _root(self, term: Term, degree: int) -> Term:
-        """The root of the term's absolute value."""
-        if term != ONE and (term, degree) not in self._roots_of:
-            root = self._roots_of[term, degree] = Term(self.new_root(), abs(term).zero_on)
+        """A variable for the root. It is left free where the term is negative."""
+        if degree > 1 and term != ONE and (term, degree) not in self._roots_of:
+            zero_on = _EMPTY_CELLS if term.zero_on is None else term.zero_on
+            root = self._roots_of[term, degree] = Term(self.new_root(), zero_on)
             raised = reduce(Term.__mul__, [root] * degree)
-            self.constraints.append(f"(and (>= {root} 0.0) (= {raised} {abs(term)}))")
-        return self._roots_of.get((term, degree), ONE)
+            self.constraints.append(
+                f"(=> (>= {term} 0.0) (and (>= {root} 0.0) (= {raised} {term})))"
+            )
+        return self._roots_of.get((term, degree), term)

@@ -27,13 +27,10 @@ def main() -> None:
     reasons: dict[str, int] = {}
     store: dict[str, Any] = {}
 
-    def entry(verdict: Verdict) -> tuple[str, Any]:
-        if verdict.needs_whole_counts:
-            raise RuntimeError(
-                f"The store has no place for a proof over integers: {verdict.subject}"
-            )
-        tables = [cells_of(table) for table in verdict.counterexample]
-        return verdict.status, tables or reasons.setdefault(verdict.reason, len(reasons))
+    def entry(verdict: Verdict) -> tuple[Any, ...]:
+        if verdict.counterexample:
+            return verdict.status, [cells_of(table) for table in verdict.counterexample]
+        return verdict.status, reasons.setdefault(verdict.reason, len(reasons)), verdict.domain
 
     for measure_form in stored_measure_forms():
         record: dict[str, Any] = {
