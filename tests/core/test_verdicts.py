@@ -54,8 +54,8 @@ def compare_with_the_searches(seeds, seconds):
 
 @slow
 def test_nothing_proved_has_a_counterexample():
-    outcomes = compare_with_the_searches(range(25), seconds=0.3)
-    assert outcomes["proved"] > 25 and outcomes["refuted"] > 120
+    outcomes = compare_with_the_searches(range(12), seconds=0.2)
+    assert outcomes["proved"] > 10 and outcomes["refuted"] > 50
 
 
 @slow

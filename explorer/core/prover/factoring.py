@@ -97,7 +97,8 @@ def _factored(difference: Ratio, clause: Clause) -> str:
         texts = []
         for factor, times in factors:
             own = factor.compose(*cells)
-            is_evident = plain_sign(factor) or times % 2 == 0 or (knows_k and own == _K)
+            is_plain = plain_sign(factor if factor.total_degree() == 1 else own)
+            is_evident = is_plain or times % 2 == 0 or (knows_k and own == _K)
             if not is_evident or not set(variables_in(factor)) <= set(_LETTERS):
                 raise Unprovable("a factor has no evident sign")
             texts.append(_written(own) + (f"^{times}" if times > 1 else ""))
