@@ -10,7 +10,7 @@ from explorer.tabs.registry import TABS
 from explorer.tabs.table.presets import PRESETS
 
 RELEASED = {
-    "curve?n=200&chi2=3.5&lift=0.8&pins=100_6_2.5,500_20_4&conf=0.6&log=1": "n, number of cases",
+    "curve?n=200&chi2=3.5&lift=0.8&pins=100_6_2.5,500_20_4&conf=0.6&log=1": "n, cases",
     "table?a=1&b=0&c=40%2F3&d=26&measure=M&normalization=nicod&premise=black&conclusion=seven"
     "&fractions=1&later=1&compare=1&a2=1&b2=2&c2=3&d2=4&breaks=ex1&n=50&support=0.1"
     "&confidence=0.5&lift=2": "not seven",

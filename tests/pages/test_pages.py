@@ -39,4 +39,4 @@ def test_a_lecturers_own_lessons(tmp_path, show):
     assert 'href="table?a=1&amp;lesson=Q%26A+%231&amp;step=1"' in listed
     assert "Why <b>?" in show("table?lesson=Q%26A+%231", client=client)
     lesson.write_text(f'title = "Mine"\n[[step]]\n{step}')
-    assert "#1.toml cannot be read" in client.get("/dialog/lessons").text
+    assert "#1.toml: it has no answer" in client.get("/dialog/lessons").text
