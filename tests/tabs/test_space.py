@@ -164,6 +164,27 @@ def test_a_claim_gets_a_column_a_counterexample_and_a_place_in_the_link():
     assert "this table is a counterexample" in text(link, "compare")
 
 
+class NoJobs:
+    def __init__(self):
+        self.asked = []
+
+    def result(self, label, job, *arguments, long=False):
+        self.asked.append(label)
+
+
+@pytest.mark.parametrize("query", ["measure=phi&crupi=1", "normalization=nicod&view=matrix"])
+def test_the_catalogue_needs_no_job(query):
+    build_page("space", query, work=(work := NoJobs()))
+    assert work.asked == []
+
+
+def test_searched_verdicts_come_before_any_job_and_nearest_measures_only_on_request():
+    page = build_page("space", "formula=k/(n%2B1)&claim=f>0&view=matrix", work=(work := NoJobs()))
+    shown = "".join(page.regions.values())
+    assert "✗ refuted by" in shown and "? only searched, up to n = 16" in shown
+    assert work.asked and not any("nearest" in label for label in work.asked)
+
+
 def test_a_bad_claim_is_explained_and_kept():
     page = markup("claim=f(a,b) > 0")
     assert 'value="f(a,b) &gt; 0"' in page and 'id="problem-claim"' in page

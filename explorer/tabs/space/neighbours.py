@@ -50,7 +50,8 @@ class TwoRankings:
 
 
 def two_rankings(first: MeasureForm, second: MeasureForm, empty_cells: bool) -> TwoRankings:
-    verdict = ranking_verdict(first, second, empty_cells=empty_cells)
+    stored = (stored_equivalents(first) or {}) if empty_cells else {}
+    verdict = stored.get(second) or ranking_verdict(first, second, empty_cells=empty_cells)
     counts = disagreement(first, second)
     pair = counts.proof if counts.opposite and empty_cells else verdict.counterexample
     values = [[ranked_value(own, table) for table in pair] for own in (first, second)]
