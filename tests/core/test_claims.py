@@ -3,6 +3,7 @@
 import pickle
 import random
 import re
+from collections import Counter
 from fractions import Fraction
 from itertools import product
 
@@ -12,9 +13,12 @@ from explorer import InputError, Table, check, claim, confirmation, equivalent, 
 from explorer.core.formulas.catalogue import MEASURES
 from explorer.core.measures.normalization import MeasureForm
 from explorer.core.measures.ranking import known_measure_forms
+from explorer.core.properties.clauses import Domain
 from explorer.core.properties.definitions import CRUPI, PROPERTIES, is_counterexample
-from explorer.core.verdicts.deciding import derive_verdict, quick_verdict, stored_verdict
+from explorer.core.tables.table import table_of
+from explorer.core.verdicts.deciding import quick_verdict, stored_verdict
 from explorer.core.verdicts.equivalence import equivalents
+from explorer.core.verdicts.smtlib import smtlib_script
 from explorer.core.verdicts.value_range import derive_range, value_range
 from tests.core.test_verdicts import random_measure_form
 from tests.outside_solver import EXPECTED, cvc5_answer
@@ -226,7 +230,7 @@ def test_a_factored_proof():
 def test_every_factored_line_is_a_true_identity():
     """Each line's equation is a claim, which the exact search checks without factoring."""
     lines = [
-        (measure_form, re.sub(r"(=.*?) [=<>≤≥] 0( where|$)", r"\1\2", line.text, count=1))
+        (measure_form, re.sub(r"^(\S+( [−+] \S+)? = \S+) [=<>≤≥] 0", r"\1", line.text))
         for measure_form in known_measure_forms()[::8]
         for key in PROPERTIES
         for line in stored_verdict(key, measure_form).proof
@@ -245,22 +249,34 @@ def test_a_script_states_the_formula_and_keeps_names_in_comments():
 
 
 @slow
+def test_a_formula_with_many_cases_has_a_short_script():
+    measure = formula(" + ".join(f"|a-{i}b|/(c-{i})" for i in range(1, 9)))
+    claimed, measure_form = claim("f > 0"), MeasureForm(measure)
+    for cells in (1, 2, 9, 1), (1, 2, 0, 1), (5, 1, 3, 1), (3, 1, 3, 1), (9, 1, 7, 0):
+        script = smtlib_script(claimed, measure_form, Domain.REAL, [table_of(cells)])
+        is_broken = claimed.clauses[0].is_broken_by(measure_form, cells)
+        assert len(script) < 100_000 and z3_answer(script) == ("sat" if is_broken else "unsat")
+
+
+@slow
 def test_a_script_has_whole_counts_if_the_proof_needs_them():
     script = prove("confirmation", formula("k (2a-3)^2")).smtlib
     assert "Int" in script and z3_answer(script) == "unsat"
 
 
 @slow
-def test_the_scripts_agree_with_the_verdicts_on_odd_formulas():
-    """These have zeros, infinities and undefined values in every position."""
-    answers = []
-    for seed in range(60):
-        measure_form, key = random_measure_form(seed), [*PROPERTIES][seed % len(PROPERTIES)]
-        verdict = derive_verdict(key, measure_form, 0.2)
-        if verdict.smtlib and verdict.status in EXPECTED:
-            answers.append(z3_answer(verdict.smtlib))
-            assert answers[-1] in (EXPECTED[verdict.status], "unknown"), seed
-    assert answers.count("sat") > 15 and answers.count("unsat") > 2
+def test_a_script_computes_as_the_search_does():
+    """Random formulas have zeros, infinities and undefined values in every position."""
+    claims = [claim(text) for text in ("f > 0", "f <= 1", "f(d,c,b,a+1) != f", "1/f >= @lift")]
+    answers = Counter()
+    for seed in range(40):
+        measure_form, claimed = random_measure_form(seed), claims[seed % 4]
+        for cells in (1, 0, 0, 2), (0, 2, 1, 3), (3, 1, 2, 0), (1, 1, 1, 1):
+            if script := smtlib_script(claimed, measure_form, Domain.REAL, [table_of(cells)]):
+                is_broken = claimed.clauses[0].is_broken_by(measure_form, cells)
+                assert z3_answer(script) == ("sat" if is_broken else "unsat"), (seed, cells)
+                answers[is_broken] += 1
+    assert min(answers.values()) > 20
 
 
 @slow

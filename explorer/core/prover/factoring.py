@@ -63,7 +63,7 @@ def _line(workspace: Workspace, clause: Clause, measure_form: MeasureForm) -> st
         if not isinstance(value, Ratio):
             raise Unprovable("a value is infinite")
         general = general or value
-        empty = {name: 0 for name in _LETTERS if name not in names}
+        empty: dict[str | int, int] = {name: 0 for name in _LETTERS if name not in names}
         top, bottom = (side.subs(empty) for side in general)
         gap = product(top, value.bottom) - product(value.top, bottom)
         if not branch.known_sign(bottom) or branch.known_sign(gap) != 0:

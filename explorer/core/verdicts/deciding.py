@@ -175,8 +175,8 @@ def derive_verdict(
     counterexample, obstacle, domain = (), _NO_SOLVER, Domain.WHOLE
     if prover := load_prover():
         counterexample, obstacle, domain = prover.attempt_proof(clauses, measure_form, seconds)
-    if counterexample := counterexample or (obstacle and search_large(clauses, measure_form)):
-        return _refuted(claimed, measure_form, counterexample, SEARCH_N)
+    if tables := counterexample or (search_large(clauses, measure_form) if obstacle else ()):
+        return _refuted(claimed, measure_form, tables, SEARCH_N)
     for clause in clauses:
         if not _speaks_of_tables(clause, measure_form, seconds):
             reason = f"No {_tables(claimed)} with values were found{clause.where}."
@@ -224,6 +224,8 @@ def _from_small_tables(claimed: Property, measure_form: MeasureForm, max_n: int)
         reason = f"The two sides have values on almost none of the {searched} that this speaks of."
     elif claimed.literature and not all(own.cases for own in searches):
         reason = f"Among {searched}, the measure has no value on a kind that this property needs."
+        if not claimed.empty_cells and claimed.key in ("ex1", "weak_ex1", "l", "weak_l"):
+            reason = "This property is about tables with an empty cell, which are left out."
     else:
         reason = f"No counterexample was found among all {searched}. There is no proof yet."
         return Verdict("searched", (), reason, max_n, subject)

@@ -58,7 +58,7 @@ def parameter_ranges(
     name: str,
     low: Fraction | float = 0,
     high: Fraction | float = 1,
-    keys: Collection[Named] = PROPERTIES,
+    keys: Collection[Named] = PROPERTIES,  # type: ignore[assignment]
 ) -> dict[Named, tuple[Stretch, ...]]:
     """Each property's verdicts as one parameter runs from low to high and the others stay."""
     first, last = Fraction(str(low)), Fraction(str(high))

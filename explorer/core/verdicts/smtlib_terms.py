@@ -40,14 +40,14 @@ class Term:
         return self.text
 
     def __add__(self, other: "Term | int") -> "Term":
-        if isinstance(other, int):
-            return self + number(other)
+        other = other if isinstance(other, Term) else number(other)
         if self.constant is not None and other.constant is not None:
             return number(self.constant + other.constant)
         if ZERO in (self, other):
             return other if self == ZERO else self
-        is_known = self.zero_on is not None and other.zero_on is not None
-        return Term(_flat("+", self, other), self.zero_on & other.zero_on if is_known else None)
+        if self.zero_on is None or other.zero_on is None:
+            return Term(_flat("+", self, other))
+        return Term(_flat("+", self, other), self.zero_on & other.zero_on)
 
     def __mul__(self, other: "Term | int") -> "Term":
         other = other if isinstance(other, Term) else number(other)

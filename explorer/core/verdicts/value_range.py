@@ -81,7 +81,7 @@ def _bound(measure_form: MeasureForm, sign: int, best_small: Ints, empty_cells: 
         return int(np.argmax(np.where(counted, values, -np.inf)))
 
     def value(cells: Ints) -> exact.Exact:
-        return measure_form.exact_value(exact.point(cells))
+        return measure_form.exact_value(exact.point(cells.tolist()))
 
     paths = [own for own in product(_PATH_CELLS, repeat=4) if not exact.is_degenerate(_end(own))]
     path = paths[furthest(np.array([_end(own) for own in paths], dtype=np.int64))]
