@@ -4,14 +4,16 @@ Both are texts in one grammar, and one mechanism decides them.
 """
 
 import re
+import tomllib
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
-from explorer.core.errors import InputError, require_choice
+from explorer.core.errors import InputError
 from explorer.core.lazy import lazy
 from explorer.core.measures.normalization import MeasureForm
 from explorer.core.properties.clauses import Clause
@@ -38,7 +40,7 @@ class Property:
     definition: str
     breach: str  # what a counterexample shows
     other_name: str = ""  # in the other literature
-    literature: str = "confirmation"
+    literature: str = "confirmation"  # empty for a typed claim
     empty_cells: bool = True  # whether it speaks of tables with an empty cell too
     second_measure: MeasureForm | None = None  # the text's g
 
@@ -96,107 +98,11 @@ def _signed_symmetry(kind: str, confirming: bool) -> Property:
     )
 
 
-_STRICTLY_ABOVE = "The first table should rank strictly above the second."
-_NOT_BELOW = "The first table should not rank below the second."
-_OF_CONFIRMATION = (
-    Property(
-        "confirmation",
-        "f > 0 where k > 0; f = 0 where k = 0; f < 0 where k < 0",
-        "confirmation",
-        "sign",
-        "f has the sign of ad − bc",
-        "The value should have the sign of ad − bc.",
-    ),
-    Property(
-        "ex1",
-        "f > f' where c = 0 and c' > 0; f > f' where a > 0 and a' = 0",
-        "Ex₁",
-        "Ex₁",
-        "entailment (c = 0) ranks strictly above all other tables, refutation (a = 0) strictly "
-        "below",
-        _STRICTLY_ABOVE,
-    ),
-    Property(
-        "weak_ex1",
-        "f > f' where b = c = 0 and b'+c' > 0; f > f' where a+d > 0 and a' = d' = 0",
-        "weak Ex₁",
-        "wEx₁",
-        "b = c = 0 ranks strictly above all other tables, a = d = 0 strictly below",
-        _STRICTLY_ABOVE,
-    ),
-    Property(
-        "l",
-        "f ≥ f' where c = 0 or a' = 0",
-        "L",
-        "L",
-        "f is maximal whenever c = 0 and minimal whenever a = 0",
-        _NOT_BELOW,
-    ),
-    Property(
-        "weak_l",
-        "f ≥ f' where b = c = 0 or a' = d' = 0",
-        "weak L",
-        "wL",
-        "f is maximal whenever b = c = 0 and minimal whenever a = d = 0",
-        _NOT_BELOW,
-    ),
-    Property(
-        "monotonicity",
-        "f(a+1,b,c,d) ≥ f; f(a,b+1,c,d) ≤ f; f(a,b,c+1,d) ≤ f; f(a,b,c,d+1) ≥ f",
-        "monotonicity",
-        "M",
-        "f never falls as a or d grows, and never rises as b or c grows",
-        "One cell grows by 1, and the value moves the wrong way.",
-    ),
-    *map(_symmetry, ("evidence", "hypothesis", "inversion", "evidence-hypothesis")),
-)
-_OF_DATA_MINING = (
-    Property(
-        "p1",
-        "f = 0 where k = 0",
-        "P1",
-        "P1",
-        "f is 0 wherever ad = bc",
-        "Premise and conclusion are independent, so the value should be 0.",
-    ),
-    Property(
-        "p2",
-        "f(a+1,b−1,c−1,d+1) > f",
-        "P2",
-        "P2",
-        "f rises with support while the row and column totals stay: f(a+1,b−1,c−1,d+1) > "
-        "f(a,b,c,d)",
-        "The totals stay and the support grows, so the second table should rank strictly higher.",
-    ),
-    # With empty cells almost every measure would fail: lift stays 0 at a = 0, whatever else moves.
-    Property(
-        "p3",
-        "f(a,b,c+1,d−1) < f and f(a,b+1,c,d−1) < f where abc > 0 and d > 1",
-        "P3",
-        "P3",
-        "among tables without an empty cell, f falls as a case moves from d to b or to c",
-        "Premise or conclusion is more common at the same support, so the second table should "
-        "rank strictly lower.",
-    ),
-    Property(
-        "scaling_invariance",
-        "f(ta,b,tc,d) = f; f(a,tb,c,td) = f; f(ta,tb,c,d) = f; f(a,b,tc,td) = f",
-        "scaling invariance",
-        "scale",
-        "f stays the same when a row or a column is multiplied",
-        "A row or a column is multiplied, so the two values should be equal.",
-    ),
-    Property(
-        "null_invariance",
-        "f(a,b,c,d+1) = f",
-        "null invariance",
-        "null",
-        "f stays the same as d grows",
-        "Only d grows, so the two values should be equal.",
-    ),
-)
-PROPERTIES = {own.key: own for own in _OF_CONFIRMATION}
-PROPERTIES |= {own.key: replace(own, literature="data mining") for own in _OF_DATA_MINING}
+_RECORDS = tomllib.loads(Path(__file__).with_name("properties.toml").read_text(encoding="utf-8"))
+PROPERTIES = {
+    key: _symmetry(record["symmetry"]) if "symmetry" in record else Property(key, **record)
+    for key, record in _RECORDS.items()
+}
 # Crupi, Tentori and Gonzalez (2007) ask for each symmetry under each sign of k separately.
 CRUPI = {
     own.key: own
@@ -255,13 +161,12 @@ def _typed(text: str) -> Property:
 
 def find_property(named: str | Property, empty_cells: bool = True) -> Property:
     """A property by its key or its text, perhaps restricted to tables without an empty cell."""
-    if not isinstance(named, Property):
-        is_text = isinstance(named, str) and not named.strip().replace("_", "").isalnum()
-        if is_text:
-            named = _typed(named)
-        else:
-            is_crupi = isinstance(named, str) and named in CRUPI
-            named = BUILT_IN[named if is_crupi else require_choice("name", named, PROPERTIES)]
+    if isinstance(named, str) and named in BUILT_IN:
+        named = BUILT_IN[named]
+    elif isinstance(named, str) and not named.strip().replace("_", "").isalnum():
+        named = _typed(named)
+    elif not isinstance(named, Property):
+        raise InputError(f"name must be one of {', '.join(PROPERTIES)}, or a claim; got {named!r}.")
     return named if empty_cells else _without_empty_cells(named)
 
 

@@ -218,7 +218,7 @@ def _from_small_tables(claimed: Property, measure_form: MeasureForm, max_n: int)
     searches = [search_clause(clause, measure_form, max_n) for clause in claimed.clauses]
     # A typed condition may well select just the tables on which the measure has values.
     is_selective = not claimed.literature and any(own.conditions for own in claimed.clauses)
-    if not is_selective and share_without_value(*subject, max_n) > 0.5:
+    if not is_selective and _share_without_value(*subject, max_n) > 0.5:
         reason = f"The measure has no value on most {searched}, so there is no verdict."
     elif any(own.cases < _LEAST_SHARE * (own.cases + own.without_value) for own in searches):
         reason = f"The two sides have values on almost none of the {searched} that this speaks of."
@@ -232,8 +232,8 @@ def _from_small_tables(claimed: Property, measure_form: MeasureForm, max_n: int)
     return Verdict("undefined", (), reason, max_n, subject)
 
 
-def share_without_value(claimed: Property, measure_form: MeasureForm, max_n: int) -> float:
-    """Among the small tables, or those without an empty cell if the property is so restricted."""
+def _share_without_value(claimed: Property, measure_form: MeasureForm, max_n: int) -> float:
+    """The share of the small tables in question on which a measure has no value."""
     values = ranks(measure_form, max_n) + ranks(claimed.second_measure or measure_form, max_n)
     counted = small_tables(max_n).all(axis=1) | claimed.empty_cells
     return float(np.isnan(values[counted]).sum() / max(counted.sum(), 1))
@@ -252,7 +252,7 @@ def _refuted(
 
 def _proved_for(claimed: Property, measure_form: MeasureForm) -> str:
     tables = f"Proved for all {_tables(claimed)}"
-    if share_without_value(claimed, measure_form, SEARCH_N):
+    if _share_without_value(claimed, measure_form, SEARCH_N):
         if claimed.second_measure:
             return f"{tables} on which both measures have a value. On some, one has none."
         return f"{tables} on which the measure has a value. On some it has none."
