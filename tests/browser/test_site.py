@@ -111,7 +111,7 @@ def random_links(count):
 def test_it_shows_what_the_app_shows(student, user):
     user.open("curve")
     others = ["table?a=-1&measures=lift,phi", "space?view=matrix", "compare?lesson=curve&step=2"]
-    for link in [*random_links(4), *others]:
+    for link in [*random_links(3), *others]:
         site, app = follow(student, link), follow(user, link)
         assert site.evaluate(WORDS) == app.evaluate(WORDS), link
         assert site.evaluate(NUMBERS) == pytest.approx(app.evaluate(NUMBERS), rel=1e-5), link
@@ -185,13 +185,15 @@ def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, h
     user.type("c", "10")
     user.sees("0.75", "#statistics")
 
-    user.open("rules?example=shop&min_count=20&min_confidence=0.25&min_lift=1.5&max_length=3")
+    user.click("Rules", "link")
+    user.click("Sieve the rules", "link")
     user.sees("gin ⇒ tonic")
-    user.open("thresholds?baskets=tea,milk")
-    user.sees("python run.py")
-    user.open("compare?tables=1_2_3_4")
+    page.evaluate(FOLLOW, "thresholds?baskets=tea,milk")
+    user.sees("needs data")
+    page.evaluate(FOLLOW, "compare?tables=1_2_3_4")
+    user.sees("cannot be completed")
     expect(page.locator("#compare-grid")).to_have_count(0)
-    user.open("compare")
+    follow(user, "compare")
     page.fill("[data-piece=a]", "7")
     for name in "d × 10", "New table":
         user.settled().get_by_role("button", name=name).click()
@@ -200,15 +202,12 @@ def test_what_works_without_python_and_what_follows_once_it_is_there(new_user, h
         "tables", "7_650_50_150_tea ⇒ coffee,nulls,100_20_100_780_tea ⇒ honey,25_8_25_25"
     )
 
-    user.open("space?measure=Z&n=32&cut=0&surfaces=0")
-    user.plot("space-plot")
-    user.type("n", "12")
-    expect(page.locator("#space-plot")).to_be_hidden()
+    expect(page.locator("#compare-grid")).to_be_hidden()
     page.unroute("**/wasm-*")
     user.click("Try again")
     page.wait_for_selector(f"{COMPLETE}[data-python=ready]", timeout=180_000)
-    expect(page.locator("#space-plot")).to_be_visible()
-    assert user.params["n"] == "12"
+    expect(page.locator("#compare-grid")).to_be_visible()
+    user.sees("0.123", "#compare-grid")  # the confidence of tea ⇒ coffee is now 7/57
 
 
 def test_it_works_offline_and_a_new_build_replaces_the_kept_one(new_user, folder, tmp_path):

@@ -38,7 +38,7 @@ def test_a_missing_network_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_step_with_data_keeps_its_results_and_loses_its_controls():
-    link = next(x for x in steps_of(all_lessons(None)) if re.match("rules.*lesson=", x))
+    link = next(x for x in steps_of(all_lessons(None)) if re.match("rules.*lesson=shop", x))
     regions = built_page(link, BUNDLED).regions
     results = "".join(html for name, html in regions.items() if name != "notices")
     assert "tonic" in results and "python run.py" in regions["notices"]
