@@ -136,6 +136,8 @@ ANY_CHOICES = st.builds(
     missing_marks=st.none() | st.booleans(),
     fill_down=st.none() | st.booleans(),
     empty_baskets=st.none() | st.booleans(),
+    within=st.lists(st.integers(0, 3), max_size=2).map(tuple),
+    bins=st.sampled_from([(), (), ((0, 2),), ((2, (1.0,)),)]),
 )
 
 

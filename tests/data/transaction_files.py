@@ -302,6 +302,16 @@ def textbook(b):
     return "".join(f"T{i}: {', '.join(x)}\n" for i, x in enumerate(b, 1))
 
 
+@clean
+def textbook_with_a_space_after_the_label(b):
+    return "TID Items\n" + "".join(f"T{i}00 {', '.join(x)}\n" for i, x in enumerate(b, 1))
+
+
+@clean
+def r_heading_above_numbered_baskets(b):
+    return text([["", "shopping"], *numbered(b)])
+
+
 # A whole basket in one cell.
 
 

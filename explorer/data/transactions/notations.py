@@ -14,7 +14,7 @@ from explorer.core.errors import InputError
 from explorer.core.limits import MAX_CELLS, MAX_ENTRIES, MAX_LINE_BYTES
 from explorer.data.files.names import item_name
 from explorer.data.files.source import Source, as_csv
-from explorer.data.transactions.cells import form_of, split_cell
+from explorer.data.transactions.cells import DATE, form_of, split_cell
 
 _ORANGE_TYPE = re.compile(r"|[dcst]|discrete|continuous|string|text|time|basket")
 _ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
@@ -35,8 +35,8 @@ def plain_table(source: Source) -> Source:
     if source.has_header:
         return source
     head = [line.strip("\n ") for line in source.head(50)]
-    rewritten = (rewrite(source, head) for rewrite in (_spmf, _printed_lists, _typed, _orange))
-    return next(filter(None, rewritten), source)
+    notations = _spmf, _printed_lists, _markdown, _textbook, _orange
+    return next(filter(None, (rewrite(source, head) for rewrite in notations)), source)
 
 
 def frame_source(frame: pd.DataFrame) -> Source:
@@ -110,24 +110,27 @@ def _printed_lists(source: Source, head: list[str]) -> Source | None:
     )
 
 
-def _typed(source: Source, head: list[str]) -> Source | None:
-    """A table in Markdown, or a textbook's baskets: “T1: bread, milk” or “T1 bread, milk”."""
+def _markdown(source: Source, head: list[str]) -> Source | None:
     if len(head) > 2 and re.fullmatch(r"[-:| ]*\|[-:| ]*", head[1]) and "--" in head[1]:
         names, _, rows = source.text.lstrip().split(b"\n", 2)
         text = re.sub(rb"(?m)^ *\||\| *$", b"", b"\n%s\n%s" % (names, rows))
         return replace(source, text=text, separator="|", has_header=True)
-    # After a mere space, the items must have commas between them, or the label is a first cell.
-    listed = len(head) > 2 and any("," in line for line in head) and "\t" not in head[-1]
-    spaced = "| +(?=[^ ,;|])" if listed and ";" not in head[-1] else ""
-    label = rf"([^\W\d]* ?[0-9]+)(?:: {spaced})"
-    titled = bool(re.fullmatch(r"(?i)(tid|id|transaction):? +items?", head[0]))
-    labels = {match[1] for line in head[titled:] if (match := re.match(label, line))}
-    if len(labels) == len(head) - titled > 1 and len(set(map(form_of, labels))) == 1:
-        text = re.sub(rf"(?m)^ *{label} *[{{\[]?|[}}\]] *$", "", source.text.decode())
-        return replace(
-            source, text=text.replace(head[0] * titled, "", 1).encode(), layout="baskets"
-        )
     return None
+
+
+def _textbook(source: Source, head: list[str]) -> Source | None:
+    """Baskets after a label, as in “T1: bread, milk” or “T1 bread, milk”."""
+    title = head[0] if re.fullmatch(r"(?i)(tid|id|transaction):? +items?", head[0]) else ""
+    lines, joined = head[bool(title) :], "".join(head)
+    # A mere space ends the label only if commas part the items, and if it is no part of a date.
+    commas = len(lines) > 2 and "," in joined and not re.search("[\t;|]", joined)
+    spaced = commas and not DATE.fullmatch(lines[0].partition(",")[0])
+    label = rf"([^\W\d]* ?[0-9]+){':? +(?!,)' if spaced else ': '}"
+    labels = {match[1] for line in lines if (match := re.match(label, line))}
+    if len(labels) < max(len(lines), 2) or len(set(map(form_of, labels))) > 1:
+        return None
+    text = re.sub(rf"(?m)^ *{label} *[{{\[]?|[}}\]] *$", "", source.text.decode())
+    return replace(source, text=text.replace(title, "", 1).encode(), layout="baskets")
 
 
 def _orange(source: Source, head: list[str]) -> Source | None:

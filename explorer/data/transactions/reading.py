@@ -127,8 +127,10 @@ class Report:
 def checked_bins(bins: object) -> Bins:
     if isinstance(bins, Integral) and 2 <= int(bins) <= MOST_RANGES:
         return int(bins)
-    cuts = list(islice(bins, MOST_RANGES)) if isinstance(bins, Iterable) else []
-    if 0 < len(cuts) < MOST_RANGES and all(isinstance(x, Real) and abs(x) < 1e300 for x in cuts):
+    cuts: list[Any] = list(islice(bins, MOST_RANGES)) if isinstance(bins, Iterable) else []
+    if 0 < len(cuts) < MOST_RANGES and all(
+        isinstance(x, Real) and -1e300 < x.real < 1e300 for x in cuts
+    ):
         return tuple(sorted(set(map(float, cuts))))
     raise InputError(
         f"Give a number of ranges from 2 to {MOST_RANGES}, or a list of cut points for as many, "

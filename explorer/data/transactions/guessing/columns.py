@@ -58,7 +58,7 @@ class Column:
 
     @lazy
     def fractional(self) -> bool:
-        return self.numeric and self.share(WHOLE_NUMBER.fullmatch) < MOST
+        return self.numeric and self.share(lambda x: WHOLE_NUMBER.fullmatch(x.lstrip("-"))) < MOST
 
     @lazy
     def coded(self) -> bool:
@@ -138,8 +138,10 @@ class Column:
     @lazy
     def keys(self) -> list[str]:
         """The cells as names of groups: filled downwards if need be, and empty where missing."""
-        cells = accumulate(self.cells, lambda above, x: x or above)
-        return [x if x in self.values else "" for x in (cells if self.named_once else self.cells)]
+        cells = self.cells
+        if self.named_once:
+            cells = list(accumulate(cells, lambda above, cell: cell or above))
+        return [cell if cell in self.values else "" for cell in cells]
 
     @lazy
     def groups(self) -> "Groups":

@@ -14,7 +14,9 @@ def first_row_fits(sample: Sample, shape: Candidate, spread: Spread) -> dict[boo
     items = set(shape.items)
     new = [x for x in headed if not _comes_again(x, shape, spread)]
     unlike = {x for x in headed if _unlike_its_column(x, lines and x.index in items)}
-    corner = body[0].numbers_rows and not body[0].heading  # as R and pandas leave it
+    # R and pandas leave the corner above the names of the rows empty.
+    row_names = body[0].numbers_rows or (body[0].names_rows and not sample.rows[0][0])
+    corner = row_names and not body[0].heading
     familiar = corner or bool(sample.slots) or any(column.role for column in new)
     words = {x.heading for x in new if x in unlike or not _is_code(x)}
     needed = [x for x in body if not (x.index == 0 or x.numbers_rows)]

@@ -55,4 +55,8 @@ def hint(sign: float) -> float:
 def close_to_best(candidates: list[Candidate]) -> list[Candidate]:
     """The best candidate, and then its close rivals. Of equal ones, the earlier comes first."""
     ranked = sorted(candidates, key=lambda candidate: -round(candidate.score, 9))
-    return [candidate for candidate in ranked if candidate.score >= CLOSE * ranked[0].score]
+    close = [candidate for candidate in ranked if candidate.score >= CLOSE * ranked[0].score]
+    # To merge the rows of a table by mistake does the most harm, so a poor fit is never enough.
+    if all(x.layout == "long" and x.header and x.score <= hint(0.5) for x in close):
+        close += [x for x in ranked if x.layout == "attributes" and x.header][:1]
+    return close

@@ -21,7 +21,7 @@ def onehot_columns(columns: list[Column]) -> tuple[list[Column], list[Column]]:
 
     def is_quantity(x: Column) -> bool:
         """An hour or a code is hardly ever 0, and its values are unlike the others."""
-        if x.absent > (CLOSE if x.fractional else usual / HINT):
+        if x.absent > (0.5 if x.fractional or x.measures else usual / HINT):
             return True
         never_zero = not x.absent and (x.role or usual * x.filled > 2 * HINT)
         alike = x.share(usual_values.__contains__) > 0.5
