@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
@@ -128,9 +129,7 @@ def checked_bins(bins: object) -> Bins:
     if isinstance(bins, Integral) and 2 <= int(bins) <= MOST_RANGES:
         return int(bins)
     cuts: list[Any] = list(islice(bins, MOST_RANGES)) if isinstance(bins, Iterable) else []
-    if 0 < len(cuts) < MOST_RANGES and all(
-        isinstance(x, Real) and -1e300 < x.real < 1e300 for x in cuts
-    ):
+    if 0 < len(cuts) < MOST_RANGES and all(isinstance(x, Real) and isfinite(x) for x in cuts):
         return tuple(sorted(set(map(float, cuts))))
     raise InputError(
         f"Give a number of ranges from 2 to {MOST_RANGES}, or a list of cut points for as many, "

@@ -140,7 +140,7 @@ class Column:
         """The cells as names of groups: filled downwards if need be, and empty where missing."""
         cells = self.cells
         if self.named_once:
-            cells = list(accumulate(cells, lambda above, cell: cell or above))
+            cells = list(accumulate(cells, _or_above))
         return [cell if cell in self.values else "" for cell in cells]
 
     @lazy
@@ -226,3 +226,7 @@ class Groups:
     def coverage(self, column: Column) -> float:
         """The share of the column's values that an average group holds."""
         return (self.news(column.cells) + self.count) / max(self.count * len(column.values), 1)
+
+
+def _or_above(above: str, cell: str) -> str:
+    return cell or above
