@@ -101,7 +101,7 @@ def plain(text: str) -> str:
     return text.plain if isinstance(text, Math) else text
 
 
-def _length(text: str) -> int:
+def text_width(text: str) -> int:
     """The width of the text in letters, with a capital counted twice."""
     return sum(2 if letter.isupper() else 1 for letter in Math(text).plain)
 
@@ -112,9 +112,9 @@ def wrapped(text: str, letters: int) -> Math:
     for given in literal(text).split("\n"):
         lines.append("")
         for word in Math(given).words:
-            whole = _length(word) <= letters or "$" in word or _OPEN in word
+            whole = text_width(word) <= letters or "$" in word or _OPEN in word
             for piece in [word] if whole else textwrap.wrap(word, letters // 2):
-                if lines[-1] and _length(lines[-1] + piece) >= letters:
+                if lines[-1] and text_width(lines[-1] + piece) >= letters:
                     lines.append("")
                 lines[-1] = f"{lines[-1]} {piece}".lstrip()
     return Math("\n".join(lines))

@@ -7,7 +7,7 @@ legend of a titled chart leaves out the numbers.
 import math
 
 from explorer.charts.marks import SERIES, SHAPES, Axis, Chart, Line, Mark, Note, Points, Rectangle
-from explorer.charts.mathtext import Math, literal, shortened, symbols, wrapped
+from explorer.charts.mathtext import Math, literal, shortened, symbols, text_width, wrapped
 from explorer.charts.numbers import measure_value, number
 from explorer.core.errors import InputError
 from explorer.core.formulas.catalogue import RIVALS, Z
@@ -19,7 +19,8 @@ _WIDTH = 1.6  # of the mosaic, whose height is 1
 
 
 def _margin_name(name: str, letters: int) -> str:
-    return wrapped(shortened(name, 2 * letters), letters)
+    """The name in about two lines. Capitals are wider, so fewer of them are kept."""
+    return wrapped(shortened(name, 2 * letters * len(name) // text_width(name)), letters)
 
 
 def mosaic(table: Table, names: tuple[str, str], title: str = "") -> Chart:
@@ -50,7 +51,7 @@ def mosaic(table: Table, names: tuple[str, str], title: str = "") -> Chart:
         Note(0, 1.05, columns[0], align="left", valign="bottom"),
         Note(_WIDTH, 1.05, columns[1], align="right", valign="bottom"),
     ]
-    left = 0.08 + 0.04 * max(len(line) for name in rows for line in name.split("\n"))
+    left = 0.08 + 0.04 * max(text_width(line) for name in rows for line in name.split("\n"))
     above = 0.07 + 0.07 * max(len(name.split("\n")) for name in columns)
     x_axis, y_axis = Axis("", -left, _WIDTH + 0.01), Axis("", -0.04, 1 + above)
     return Chart(x_axis, y_axis, marks, title, diagram=True)
