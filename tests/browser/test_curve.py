@@ -12,9 +12,8 @@ from explorer.core.tables.table import cells_of, nearest_whole
 from tests.browser.fingers import tap_point
 
 IN_THE_BROWSER = """async (settings) => {
-  const from = (name) => import(document.querySelector(`script[src$="/${name}"]`).src);
   const [{ Curve, whyNoCurve, pValue }, { number, nearestWhole }] =
-    await Promise.all([from("curve_math.js"), from("numbers.js")]);
+    await Promise.all([import("curve_math.js"), import("numbers.js")]);
   return settings.map(([n, chi2, lift]) => {
     const problem = whyNoCurve(n, chi2, lift);
     if (problem) return { problem };

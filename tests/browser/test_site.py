@@ -16,7 +16,6 @@ from tests.helpers import eventually
 from tests.site.hosting import SUB_PATH, hosting
 from tests.site.other_browsers import firefox, webkit
 
-pytestmark = pytest.mark.xdist_group("site")  # they share one build, and one start of Python
 
 COMPLETE = "body[data-tab]:not(.busy, .working, .stale, [data-awaited]:not([data-awaited='']))"
 FOLLOW = """link => {
