@@ -16,7 +16,6 @@ from tests.helpers import eventually
 from tests.site.hosting import SUB_PATH, hosting
 from tests.site.other_browsers import firefox, webkit
 
-
 COMPLETE = "body[data-tab]:not(.busy, .working, .stale, [data-awaited]:not([data-awaited='']))"
 FOLLOW = """link => {
   history.pushState(null, "", link);
