@@ -17,8 +17,9 @@ export const isAnswered = () => !isBusy() && page.values !== valuesAtRequest;
  * @type {(name: string) => string} */
 export const latest = (name) => (isAnswered() ? page.values : page.params).get(name) ?? "";
 
-/** @type {(text: string) => string[]} */
-const entries = (text) => text.split(",").filter(Boolean);
+/** A comma inside quotes belongs to its entry.
+ * @type {(text: string) => string[]} */
+const entries = (text) => text.match(/(?:"[^"]*"|[^,])+/g) ?? [];
 
 /** A tab's script may add verbs of its own.
  * @type {Record<string, (name: string, argument: string) => Changes>} */

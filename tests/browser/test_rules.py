@@ -44,6 +44,32 @@ def test_transactions_open_on_findings_and_take_a_question(user):
     user.sees("eggs & flour ⇒ sugar", "#rules-grid")
 
 
+def click_before_any_answer(user, *names):
+    held = []
+    user.settled().route("**/_dash-update-component*", lambda route: held.append(route))
+    for name in names:
+        user.click(name)
+    user.page.unroute("**/_dash-update-component*")  # which lets the held requests go on
+
+
+def test_quick_clicks_build_on_each_other(user, tmp_path):
+    user.open("rules?example=titanic&max_length=3&view=tests&page=2")
+    click_before_any_answer(user, "Next", "Next", "Next", "Previous")
+    user.sees("Page 4 of")
+
+    user.open('rules?example=shop&max_length=2&exclude=eggs,"salt, fine",gin')
+    click_before_any_answer(user, "Put back eggs", "Put back salt, fine")
+    assert user.params["exclude"] == "gin"
+
+    rows = [f"{'ab'[i % 2]},{'xyz'[i % 3]},{i * 37 % 211}.5,{i * 53 % 223}.5" for i in range(200)]
+    (tmp_path / "people.csv").write_text("\n".join(["kind,town,height,weight", *rows]))
+    page = user.open("rules")
+    page.set_input_files("[type=file][data-parameter=transactions]", tmp_path / "people.csv")
+    user.sees("Use height in ranges")
+    click_before_any_answer(user, "Use height in ranges", "Use weight in ranges")
+    assert user.params["bins"] == "3:3 ranges|4:3 ranges"
+
+
 @pytest.mark.parametrize("view", ["findings", "tests"])
 @pytest.mark.parametrize("width", [375, 1280])
 def test_the_card_leaves_the_downloads_free(new_user, view, width):

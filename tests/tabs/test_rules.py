@@ -218,6 +218,18 @@ def test_exported_rows_are_what_their_caption_says(query, words, holds):
         assert sheet_of(view, "findings").Observed.tolist() == rows.a.tolist()
 
 
+def test_the_exported_funnel_counts_the_rules_left_after_each_step():
+    view = view_of("example=titanic&max_length=3&view=shortlist&outcome=all")
+    assert "Rules left after each step" in plain(view.exportables()["steps"].caption)
+    verdicts = sheet_of(view, "rules").verdict
+    reasons = "no better|lift is not", "could be chance:", "not significantly"
+    left = [len(verdicts)]
+    for reason in reasons:
+        left.append(left[-1] - verdicts.str.match(reason).sum())
+    assert sheet_of(view, "steps").rules.tolist() == left
+    assert left[0] > left[-1] == (verdicts == "kept").sum() > 0
+
+
 @pytest.mark.slow
 def test_a_download_holds_every_row(client, show, upload):
     lines = [f"=item{i},<b>,0.31,0.756,1.483" for i in range(1932)]

@@ -16,6 +16,7 @@ from explorer.data.examples import shop
 from explorer.pages.lessons import BUNDLED
 from explorer.pages.page import build_page
 from explorer.tabs.fields import read_form
+from explorer.tabs.files.source import data_file
 from explorer.tabs.registry import TABS
 from explorer.tabs.thresholds.state import ThresholdsState
 from explorer.tabs.thresholds.view import ThresholdsView
@@ -160,6 +161,20 @@ def test_exported_rows_are_what_their_caption_says(only_wanted):
     assert rows["variants"].rule.str.contains("⇒ not ").all() and (rows["variants"].lift > 1).all()
     counts = rows["summary"].set_index("quantity")["count"]
     assert counts["rules: significant but missed"] == len(rows["missed"])
+
+
+def test_the_exported_forecast_counts_the_rules_that_its_caption_names():
+    query = "example=titanic&view=forecast&miner=arules&min_lift=1.2&max_length=2"
+    state = read_form(ThresholdsState, query).checked()
+    sheet = ThresholdsView(state).exportables()["counts"]
+    assert "$conf ≥ 0.25$, $lift ≥ 1.2$ and at most $2$ items" in sheet.caption
+    ticks = read_transactions(data_file(state, None).path).onehot().to_numpy(int)
+    both, alone = ticks.T @ ticks, ticks.sum(axis=0)
+    wanted = (4 * both >= alone[:, None]) & (5 * both * len(ticks) >= 6 * np.outer(alone, alone))
+    np.fill_diagonal(wanted, False)
+    rows = {column.key: list(column.values) for column in sheet.columns()}
+    assert rows["rules"] == [(both[wanted] >= count).sum() for count in rows["min_count"]]
+    assert rows["rules"][0] > rows["rules"][-1]
 
 
 def test_snippets_carry_the_length_and_readable_numbers():

@@ -1,6 +1,9 @@
 // @ts-check
 // Each column of numbers has a box for its ranges, and all boxes make up one parameter.
+import { latest, verbs } from "../../shell/actions.js";
 import { change } from "../../shell/address.js";
+
+verbs.cut = (name, ranges) => [[name, [latest(name), ranges].filter(Boolean).join("|")]];
 
 document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || !target.dataset.ranges) return;

@@ -110,13 +110,12 @@ class FileReading:
 
     @property
     def numeric_columns(self) -> list[tuple[str, str]]:
-        """Columns of numbers that are left out, each with the query that adds it in ranges."""
+        """Columns of numbers that are left out, each with the action that adds it in ranges."""
         if not self.reading:
             return []
         taken = {*self.reading.columns, *self.choices.side_columns}
         offered = [x for x in self.reading.numeric_columns if x not in taken][:_OFFERED]
-        bins = self.choices.bins
-        return [(self.reading.names[x], _query({"bins": (*bins, (x, 3))})) for x in offered]
+        return [(self.reading.names[x], f"bins:cut={x + 1}:3 ranges") for x in offered]
 
     @property
     def sheet_position(self) -> int:
