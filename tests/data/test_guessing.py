@@ -57,6 +57,30 @@ def test_order_lines_that_start_with_thousands_of_single_items():
     assert read([["kvitto", "vara"], *lines(baskets)]).n == 7500
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_measurement_that_repeats_by_chance_is_no_order(seed):
+    draw = random.Random(seed)
+    birds = [
+        [draw.choice(GOODS), *(round(draw.gauss(size, 50)) for size in (4000, 1900, 400, 200))]
+        for _ in range(300)
+    ]
+    with pytest.warns(UserWarning, match="Left out as identifiers, measurements"):
+        assert read([["island", "mass", "span", "beak", "tail"], *birds]).n == 300
+
+
+def test_a_few_columns_of_ticks_make_no_table_onehot():
+    draw = random.Random(0)
+    people = [[*draw.choices("01", k=3), draw.choice(GOODS), draw.choice("ABC")] for _ in range(99)]
+    assert "owns=0" in read([["owns", "rents", "drives", "buys", "area"], *people]).items
+
+
+def test_shuffled_order_lines_with_an_amount_and_the_order_last():
+    draw = random.Random(0)
+    bought = [(round(draw.gauss(500, 80)), item, order) for order, item in lines(made_up(200))]
+    draw.shuffle(bought)
+    assert read([["brutto", "vara", "kvitto"], *bought]).n == 200
+
+
 @pytest.mark.parametrize("headings", [["venda", "artigos"], ["id", "items"]])
 def test_lists_that_the_sample_misses_are_found_in_the_whole_file(headings):
     cells = [[GOODS[i % 7]] for i in range(9000)] + [["pen;ink"], ["pad;pen;tape"]]

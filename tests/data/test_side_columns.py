@@ -77,7 +77,8 @@ def test_the_page_offers_the_day_and_writes_the_same_call(file_of, layout):
 def test_equally_full_ranges_are_offered_and_keep_ties_together(file_of):
     rows = [["fare", "sex", "class"], *([i / 2, "fm"[i % 2], "ABC"[i % 3]] for i in range(60))]
     file = LocalFile(file_of(text(rows)))
-    [(name, query)] = read_file(file, Choices()).numeric_columns
+    [(name, action)] = read_file(file, Choices()).numeric_columns
+    query = action.replace(":cut", "")  # as the script does when there are no ranges yet
     data = read_file(file, read_form(ReadingState, query).checked().choices()).transactions
     counts = {item: n for item, n in zip(data.items, data.counts, strict=True) if name in item}
     assert counts == {"fare<10": 20, "10≤fare<20": 20, "fare≥20": 20}

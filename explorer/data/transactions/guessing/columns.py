@@ -24,6 +24,7 @@ from explorer.data.transactions.guessing.score import MANY, MOST, often
 
 _CODE = re.compile(r"[^\W\d]{0,12}[ #]?[\w/#-]*[0-9](\.0)?|[0-9a-fA-F-]{8,}|\w*[0-9]{3}\w*")
 _INTERVAL = re.compile(r"[\[(][-\d.e+]+, ?[-\d.e+]+[\])]")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,15}(\.0)?")
 _TRIED_VALUES = 300  # enough to tell a share within a few percent
 CELL_MARKS = ",;|"
 LIST_MARKS = "\n" + CELL_MARKS
@@ -69,6 +70,17 @@ class Column:
     def long_coded(self) -> bool:
         """Whether its codes are too long to be ages or scores."""
         return self.coded and self.share(lambda x: len(x.removesuffix(".0")) > 3) >= MOST
+
+    @lazy
+    def bunched(self) -> bool:
+        """Whether its whole numbers crowd together like measurements. Identifiers spread evenly."""
+        if not self.numeric or len(self.values) <= MANY:
+            return False
+        numbers = sorted(float(x) for x in self.cells if _PLAIN_NUMBER.fullmatch(x))
+        if len(numbers) <= MANY:
+            return False
+        low, first, third, high = (numbers[len(numbers) * x // 100] for x in (1, 25, 75, 99))
+        return third - first < MOST**2 * (high - low) / 2
 
     @lazy
     def ticked(self) -> bool:

@@ -62,11 +62,14 @@ class _Orders:
         many = min(1, groups.count / MANY) * key.coded
         signs = (self.named or key.coded) + max(self.evident or groups.in_runs, many)
         heading = _KEY_HEADINGS.get(key.role, 1 / HINT)
+        # The values of a measurement repeat too, but by chance.
+        by_chance = len(columns) > 2 and not (self.named or groups.in_runs) and key.bunched
         self.fits = {
             "each line has an order": often(share(groups.lines, len(key.cells))),
             "orders have several lines": self._recurrence(),
             "there are several orders": hint((groups.count - 1) / 2),
             "orders have identifiers": hint(signs / 2) * hint(not (key.fractional or key.ticked)),
+            "the order is no measurement": hint(not by_chance) ** 2,
             "the order's heading": heading if self.named else min(heading, 1),
         }
 

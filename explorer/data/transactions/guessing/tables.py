@@ -49,6 +49,7 @@ def onehot_candidate(columns: list[Column], spread: Spread, declared: bool) -> C
     categories = sum(not (x.measures or (x.numeric and few)) for x in lost)
     weighed = len(ticks) + len(lost) + (HINT - 1) * categories
     ticked = (len(ticks) - (1 - quantities) * len(amounts)) / max(weighed, 1)
+    ticked *= often(ticked)  # a few columns of ticks are usual in any table
     weka = declared and any("t" in x.values for x in ticks) and not any(x.numeric for x in ticks)
     # Yes and no are two values of an attribute. They may be ticks if there is little else.
     doubted = len(answers) > 2 and (not categories or absent > 1 - CLOSE)
@@ -65,6 +66,7 @@ def attribute_candidate(
     used = attribute_columns(columns)
     listed = [candidate.items[0] for candidate in lists if candidate.score > 0.5]
     categories = sum(_categorical(x) for x in used[:MANY] if x.index not in listed)
+    categories += sum(x.measures and (x.fractional or x.bunched) for x in columns[:MANY])
     answers = any(column.answered for column in used)
     cells, values = sum(x.filled for x in used), sum(len(x.values) for x in used)
     recurring = often(often((cells - values) / max(cells - len(used), 1)))
