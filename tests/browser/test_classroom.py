@@ -71,7 +71,7 @@ def test_the_page_outlives_its_server(new_user):
         typing.open("table")
         typing.page.wait_for_selector("#mosaic [role=slider]")
     drawing.page.get_by_role("slider", name=re.compile("^χ²")).press("Home")
-    drawing.sees("more evidence (χ² > 0.1)")
+    drawing.sees("χ² = 0.1 (p = 0.752)")
     typing.type("a", "7")
     typing.sees("The connection to the server is lost")
     typing.type("b", "8")

@@ -61,11 +61,11 @@ def test_order_lines_that_start_with_thousands_of_single_items():
 def test_a_measurement_that_repeats_by_chance_is_no_order(seed):
     draw = random.Random(seed)
     birds = [
-        [draw.choice(GOODS), *(round(draw.gauss(size, 50)) for size in (4000, 1900, 400, 200))]
+        [draw.choice(GOODS), draw.choice("fm"), *(round(draw.gauss(x, 50)) for x in (4000, 400))]
         for _ in range(300)
     ]
     with pytest.warns(UserWarning, match="Left out as identifiers, measurements"):
-        assert read([["island", "mass", "span", "beak", "tail"], *birds]).n == 300
+        assert read([["island", "sex", "mass", "beak"], *birds]).n == 300
 
 
 def test_a_few_columns_of_ticks_make_no_table_onehot():
