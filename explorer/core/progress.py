@@ -1,10 +1,25 @@
-"""Long computations say how far they are. Only a server's worker listens."""
+"""Long computations say that they start, and how far they are. Only a server listens."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 _listener: ContextVar[Callable[[float], None]] = ContextVar("listener", default=lambda _: None)
+_before_delay: ContextVar[Callable[[], None]] = ContextVar("before_delay", default=lambda: None)
+
+
+def announce_delay() -> None:
+    """Say that work starts which is too short for a job, but takes several times a page's time."""
+    _before_delay.get()()
+
+
+@contextmanager
+def announcing_to(listener: Callable[[], None]) -> Iterator[None]:
+    token = _before_delay.set(listener)
+    try:
+        yield
+    finally:
+        _before_delay.reset(token)
 
 
 def report(share: float) -> None:

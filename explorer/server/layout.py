@@ -7,6 +7,7 @@ from typing import Any
 from dash import ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
 from flask import current_app
 
+from explorer.core import progress
 from explorer.pages.page import REGIONS, build_page
 from explorer.pages.rendering import render
 from explorer.server.dash_internals import Markup
@@ -46,7 +47,7 @@ def _respond(address: dict[str, Any]) -> list[Any]:
     tab, query, lock = address["tab"], address["query"], PageLock()
     work = PageWork(str(address.get("asker")), address.get("cancelled", ()), lock.released)
     try:
-        with lock:
+        with lock, progress.announcing_to(lock.give_way):
             lessons = current_app.config["LESSONS"]
             page = build_page(tab, query, address["earlier"], find_uploads(query), work, lessons)
     except Exception:

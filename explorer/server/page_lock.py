@@ -1,30 +1,47 @@
-"""Pages are built one at a time, which is quicker than threads sharing the interpreter."""
+"""Pages are built one at a time, which is quicker than threads sharing the interpreter.
+
+A page with slow work to do moves to a queue of its own, so that it does not hold up the others.
+"""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LONGEST_HOLD_SECONDS = 0.15
+
+class _Queue:
+    """One page has the turn. If it keeps it too long, the next one starts beside it."""
+
+    def __init__(self, longest_turn_seconds: float) -> None:
+        self._longest = longest_turn_seconds
+        self._next_in_line = threading.Lock()
+        self._turn, self._deadline = threading.Event(), 0.0
+
+    def wait_for_turn(self) -> threading.Event:
+        """Setting the returned event ends the turn."""
+        with self._next_in_line:
+            self._turn.wait(self._deadline - time.monotonic())
+            self._turn, self._deadline = threading.Event(), time.monotonic() + self._longest
+            return self._turn
+
+
+_QUICK, _SLOW = _Queue(0.15), _Queue(1)
 
 
 class PageLock:
-    """Held while a request builds its page. If that takes long, the others stop waiting for it."""
-
-    _lock = threading.Lock()
-    _held_since = 0.0
+    """Held while a request builds its page."""
 
     def __enter__(self) -> "PageLock":
-        self._is_held = self._lock.acquire(blocking=False)
-        while not self._is_held and (left := self._seconds_left()) > 0:
-            self._is_held = self._lock.acquire(timeout=left)
-        if self._is_held:
-            PageLock._held_since = time.monotonic()
+        self._turn, self._is_slow = _QUICK.wait_for_turn(), False
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._is_held:
-            self._lock.release()
+        self._turn.set()
+
+    def give_way(self) -> None:
+        if not self._is_slow:
+            self._turn.set()
+            self._turn, self._is_slow = _SLOW.wait_for_turn(), True
 
     @contextmanager
     def released(self) -> Iterator[None]:
@@ -33,6 +50,3 @@ class PageLock:
             yield
         finally:
             self.__enter__()
-
-    def _seconds_left(self) -> float:
-        return PageLock._held_since + _LONGEST_HOLD_SECONDS - time.monotonic()

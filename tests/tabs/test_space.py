@@ -181,7 +181,7 @@ def test_the_catalogue_needs_no_job(query):
 def test_searched_verdicts_come_before_any_job_and_nearest_measures_only_on_request():
     page = build_page("space", "formula=k/(n%2B1)&claim=f>0&view=matrix", work=(work := NoJobs()))
     shown = "".join(page.regions.values())
-    assert "✗ refuted by" in shown and "? only searched, up to n = 16" in shown
+    assert "✗ refuted by" in shown and "? only searched, up to n = 10" in shown
     assert work.asked and not any("nearest" in label for label in work.asked)
 
 

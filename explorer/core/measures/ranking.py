@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from explorer.core import progress
 from explorer.core.formulas import columns
 from explorer.core.formulas.catalogue import MEASURES, RIVALS
 from explorer.core.formulas.exact import is_degenerate
@@ -40,6 +41,7 @@ def ranks(measure_form: MeasureForm, max_n: int) -> Floats:
 
     See `columns.signed_ranks`: different ranks are certain, but an equal rank may be an open order.
     """
+    progress.announce_delay()
     return columns.signed_ranks(_values(measure_form, max_n))
 
 

@@ -53,6 +53,12 @@ def _improve(rows: Rows, properties: Properties, work: Work, label: str, proving
     return found is not None
 
 
+def _first_verdict(claim: Property, measure_form: MeasureForm, max_n: int) -> Verdict:
+    """A short search may miss the tables that a claim speaks of, so it cannot say "undefined"."""
+    verdict = quick_verdict(claim, measure_form, max_n)
+    return quick_verdict(claim, measure_form) if verdict.status == "undefined" else verdict
+
+
 def verdicts_of(
     measure_form: MeasureForm, properties: Properties, work: Work, max_n: int = SEARCH_N
 ) -> tuple[Row, bool]:
@@ -61,7 +67,7 @@ def verdicts_of(
     The 15 properties are a job of their own, so that editing a claim does not prove them again.
     """
     row = {
-        name: ShownVerdict(claim, measure_form, quick_verdict(claim, measure_form, max_n))
+        name: ShownVerdict(claim, measure_form, _first_verdict(claim, measure_form, max_n))
         for name, claim in properties.items()
     }
     finished = []

@@ -40,7 +40,8 @@ T = TypeVar("T")
 
 _PICTURES = {"solid": "The tetrahedron", "section": "The cross-section", "faces": "The four faces"}
 _GRAPHS = "space-plot", "versus-plot"
-_SLIDING_SEARCH_N = 6
+# A page searches only so far, since a whole class may wait for it. The proofs' job searches on.
+_FIRST_SEARCH_N, _SLIDING_SEARCH_N = 10, 6
 
 
 class _Postponed:
@@ -61,7 +62,7 @@ class SpaceView(View[SpaceState]):
 
     @property
     def _search_n(self) -> int:
-        return _SLIDING_SEARCH_N if self.state.sliding else SEARCH_N
+        return _SLIDING_SEARCH_N if self.state.sliding else _FIRST_SEARCH_N
 
     @lazy
     def _drawings(self) -> list[maps.Drawing]:
