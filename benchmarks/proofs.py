@@ -10,6 +10,7 @@ from explorer.core.measures.normalization import MeasureForm
 from explorer.core.measures.ranking import known_measure_forms
 from explorer.core.properties.definitions import PROPERTIES
 from explorer.core.verdicts.deciding import quick_verdict, stored_verdict
+from explorer.tabs.space.view import _FIRST_SEARCH_N
 from tests.outside_solver import EXPECTED, cvc5_answer
 
 CVC5_SECONDS = 10
@@ -21,7 +22,7 @@ def searched_verdicts():
     for text in "0.7 @Z + 0.3 @S", "k/(ad+bc+3ac)", "k/sqrt((a+b)(c+d))", "log(ad/(bc+1))":
         start, measure_form = time.process_time(), MeasureForm(formula(text))
         for key in PROPERTIES:
-            quick_verdict(key, measure_form)
+            quick_verdict(key, measure_form, _FIRST_SEARCH_N)
         took = time.process_time() - start
         report(f"searched verdicts of {text}: {took:.2f} s of processor time", took < 0.2)
 
