@@ -226,6 +226,15 @@ def test_a_phone_shows_the_mosaic_with_the_measures(phone, part):
         expect(page.locator(shown)).to_be_in_viewport(ratio=0.95)
 
 
+def test_a_phone_shows_the_first_table_with_nothing_cut_short(phone):
+    page = phone.open("table")
+    expect(page.locator("#mosaic .tile-a > span")).to_be_visible()
+    names = page.locator("#mosaic .mosaic-rows span")
+    assert names.evaluate_all("all => all.map(e => e.scrollHeight - e.clientHeight)") == [0, 0]
+    statistics = page.locator("#statistics dt").all()
+    assert len({name.bounding_box()["y"] for name in statistics}) == 1
+
+
 def test_a_button_acts_on_what_was_typed_before_the_server_answered(user):
     page = user.open(TEA)
     page.click("#filling summary")
