@@ -1,15 +1,18 @@
 """The processes in which jobs run. They stay warm, since their imports alone take seconds."""
 
+import multiprocessing.resource_tracker
 import os
+import signal
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from loky.backend import get_context
+from loky.backend import get_context, resource_tracker
 from pebble import ProcessPool
 
 from explorer.core import progress
@@ -47,7 +50,8 @@ class Worker:
             initargs=(lane.niceness, lifeline, reports),
             context=get_context("loky"),  # unlike spawn, it does not run __main__ again
         )
-        self.task: Future[Any] = self._pool.schedule(_import, lane.preload)
+        with _ctrl_c_blocked():  # the first task starts the process
+            self.task: Future[Any] = self._pool.schedule(_import, lane.preload)
         self.warming = self.task
 
     @property
@@ -66,6 +70,25 @@ class Worker:
         ending = threading.Thread(target=self._pool.join, daemon=True)
         ending.start()
         return ending
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Ctrl+C reaches the workers too, and one that is still starting would print a traceback.
+
+    A process inherits the blocked signal from the thread that starts it. Windows cannot block one.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    # Starting either of these helper processes unblocks the signal, so they start first.
+    multiprocessing.resource_tracker.ensure_running()
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(niceness: int, lifeline: Any, reports: Any) -> None:

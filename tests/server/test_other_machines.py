@@ -1,5 +1,6 @@
 """Each platform is imitated, since the suite runs on one."""
 
+import json
 import mimetypes
 import os
 import re
@@ -18,7 +19,16 @@ import pytest
 
 from explorer.server import listening
 from explorer.server.app import create_app
-from tests.helpers import app_command, eventually, free_port, open_url, running, running_app
+from explorer.server.workers import SHORT
+from tests.helpers import (
+    app_command,
+    callback_body,
+    eventually,
+    free_port,
+    open_url,
+    running,
+    running_app,
+)
 
 unix = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix's limits and signals")
 
@@ -116,3 +126,24 @@ def test_a_server_stopped_during_exports_takes_its_workers_along(how, tmp_path):
 
     eventually(lambda: all(map(has_ended, children)), seconds=20)
     assert "Traceback" not in process.stderr.read()
+
+
+@unix
+@pytest.mark.slow
+def test_ctrl_c_while_a_worker_starts_prints_nothing(tmp_path):
+    """Python imports sitecustomize first of all, so each worker is held at its very start."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, pathlib, sys, time\n"
+        "if '--process-name' in sys.orig_argv:\n"
+        "    pathlib.Path(__file__).with_name(f'{os.getpid()}.held').touch()\n"
+        "    time.sleep(60)\n"
+    )
+    options = {"stderr": subprocess.PIPE, "start_new_session": True, "text": True}
+    with running_app(env={"PYTHONPATH": str(tmp_path)}, **options) as process:
+        page = json.dumps(callback_body("table")).encode()
+        headers = {"Content-Type": "application/json"}
+        open_url(Request(f"{process.url}/_dash-update-component", page, headers)).close()
+        eventually(lambda: len(list(tmp_path.glob("*.held"))) >= SHORT.warm, seconds=60)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(20) == 0
+    assert not process.stderr.read()
