@@ -1,5 +1,6 @@
 """What tests and benchmarks share: servers on loopback, a browser, and the outside samples."""
 
+import json
 import os
 import shutil
 import socket
@@ -8,7 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT.parent / "shared" / "samples"
@@ -90,6 +91,11 @@ def callback_body(link, asker="test"):
         "inputs": [{"id": "address", "property": "data", "value": address}],
         "changedPropIds": ["address.data"],
     }
+
+
+def callback_request(url, link):
+    body = json.dumps(callback_body(link)).encode()
+    return Request(f"{url}/_dash-update-component", body, {"Content-Type": "application/json"})
 
 
 def eventually(condition, seconds=90):

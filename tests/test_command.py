@@ -17,7 +17,7 @@ from explorer import cli
 from explorer.server import listening
 from tests.helpers import (
     ROOT,
-    callback_body,
+    callback_request,
     finished_page,
     free_port,
     gunicorn_command,
@@ -82,9 +82,6 @@ def test_several_workers_share_an_upload():
         key = (
             fetch(Request(f"{process.url}/upload", b"tea,jam\ntea\n", method="PUT")).read().decode()
         )
-        body = json.dumps(callback_body(f"thresholds?upload={key}")).encode()
-        asked = Request(
-            f"{process.url}/_dash-update-component", body, {"Content-Type": "application/json"}
-        )
+        asked = callback_request(process.url, f"thresholds?upload={key}")
         for _ in range(20):  # each request has a new connection, which either worker may take
             assert "jam" in str(finished_page(lambda: json.load(fetch(asked))))

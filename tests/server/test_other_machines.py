@@ -1,6 +1,5 @@
 """Each platform is imitated, since the suite runs on one."""
 
-import json
 import mimetypes
 import os
 import re
@@ -22,7 +21,7 @@ from explorer.server.app import create_app
 from explorer.server.workers import SHORT
 from tests.helpers import (
     app_command,
-    callback_body,
+    callback_request,
     eventually,
     free_port,
     open_url,
@@ -140,9 +139,7 @@ def test_ctrl_c_while_a_worker_starts_prints_nothing(tmp_path):
     )
     options = {"stderr": subprocess.PIPE, "start_new_session": True, "text": True}
     with running_app(env={"PYTHONPATH": str(tmp_path)}, **options) as process:
-        page = json.dumps(callback_body("table")).encode()
-        headers = {"Content-Type": "application/json"}
-        open_url(Request(f"{process.url}/_dash-update-component", page, headers)).close()
+        open_url(callback_request(process.url, "table")).close()
         eventually(lambda: len(list(tmp_path.glob("*.held"))) >= SHORT.warm, seconds=60)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(20) == 0
